@@ -1,0 +1,1 @@
+//! Drives other engines: the client side of each dialect.

@@ -1,0 +1,4 @@
+//! The line protocols and game files of damka.
+
+pub mod client;
+pub mod pdn;

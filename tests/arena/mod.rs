@@ -1,0 +1,1 @@
+//! `damka match`.

@@ -1,0 +1,4 @@
+//! Tests that drive the real `damka` executable.
+
+mod arena;
+mod engine;

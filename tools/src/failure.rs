@@ -1,0 +1,41 @@
+//! How a command ends: the exit statuses that scripts rely on.
+
+use std::error::Error;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+/// What every command returns.
+pub(crate) type Outcome = Result<(), Failure>;
+
+/// Why a command did not succeed. `?` turns any typed error into [`Failure::Input`].
+#[derive(Debug)]
+pub(crate) enum Failure {
+    /// A check found a fault: status 1.
+    Fault(Box<dyn Error + Send + Sync>),
+    /// Bad usage or unreadable input: status 2.
+    Input(Box<dyn Error + Send + Sync>),
+}
+
+impl<E: Error + Send + Sync + 'static> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self::Input(Box::new(error))
+    }
+}
+
+/// Reports a failure on stderr and gives the status to exit with.
+pub(crate) fn exit_code(outcome: Outcome) -> ExitCode {
+    let (error, status) = match outcome {
+        Ok(()) => return ExitCode::SUCCESS,
+        Err(Failure::Fault(error)) => (error, 1),
+        Err(Failure::Input(error)) => (error, 2),
+    };
+    let reader_left = error
+        .downcast_ref::<io::Error>()
+        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
+    if reader_left {
+        return ExitCode::SUCCESS;
+    }
+    // Nowhere is left to report a failing stderr.
+    let _ = writeln!(io::stderr(), "damka: {error}");
+    ExitCode::from(status)
+}

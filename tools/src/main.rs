@@ -1,0 +1,43 @@
+//! The `damka` command line.
+
+mod arena;
+mod engine;
+mod failure;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use failure::Outcome;
+
+/// A draughts engine for 17 variants, with a match runner.
+///
+/// Without a command it is the engine on stdin and stdout, and the first line picks the dialect.
+#[derive(Parser)]
+#[command(name = "damka", version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    engine: engine::Args,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Engine(engine::Command),
+    #[command(flatten)]
+    Arena(arena::Command),
+}
+
+fn run(cli: Cli) -> Outcome {
+    match cli.command {
+        None => engine::run_bare(cli.engine),
+        Some(Command::Engine(command)) => engine::run(command),
+        Some(Command::Arena(command)) => arena::run(command),
+    }
+}
+
+fn main() -> ExitCode {
+    failure::exit_code(run(Cli::parse()))
+}
