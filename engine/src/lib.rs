@@ -1,1 +1,47 @@
-//! Rules, evaluation and search of the damka game engine.
+//! Rules, evaluation and search of the damka game engine. It does no input or output.
+//!
+//! A [`GameSpec`] names a game, a [`GameState`] is one in progress, and an [`Engine`] finds moves.
+//!
+//! ```
+//! use damka_engine::{Control, DrawRules, Engine, GameSpec, Limits, Score};
+//!
+//! let spec: GameSpec = "russian".parse()?;
+//! let mut state = spec.start(DrawRules::Federation);
+//! state.set_fen("W:Wh6:Bg7,c5,d2")?;
+//!
+//! let mut limits = Limits::default();
+//! limits.depth = Some(6);
+//! let report = Engine::new().search(&*state, &limits, &Control::new(), &mut |_| {});
+//!
+//! let best = report.best_move().expect("White has a move");
+//! assert_eq!(state.move_name(best), "h6:e1");
+//! assert_eq!(report.lines[0].score, Score::Win(1));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod catalog;
+mod choice;
+mod cpu;
+mod engine;
+mod error;
+mod eval;
+mod games;
+mod openings;
+mod play;
+mod search;
+mod state;
+
+pub use catalog::{CatalogEntry, DrawRules, GameSpec, catalog};
+pub use cpu::instruction_set;
+pub use engine::{Algorithm, Engine, MAX_THREADS, Settings};
+pub use error::{FenError, HashError, MoveError, SpecError};
+pub use eval::Eval;
+pub use openings::{Opening, OpeningCriteria, Openings};
+pub use search::table::{DEFAULT_HASH_MIB, MAX_HASH_MIB};
+pub use search::{Clock, Control, Limits, Line, MAX_DEPTH, Report, Score, perft};
+pub use state::{Cell, Counter, GameState, MoveDetail, MoveId, Outcome, Seat, Turn};
+
+/// Draughts by square numbers: variants, set-ups and routes.
+pub mod draughts {
+    pub use crate::games::draughts::{Colour, DraughtsState, Piece, Route, Setup, Square, Variant};
+}

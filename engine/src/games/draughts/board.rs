@@ -1,0 +1,143 @@
+//! Boards as people see them: colours, square numbers and coordinates.
+
+use std::fmt;
+
+/// A square by its number in the variant, from 1.
+///
+/// Variants with algebraic notation count from the top left as White sees it: b8 is 1, or a8 in
+/// Turkish draughts.
+pub type Square = u8;
+
+/// A side's colour in FEN and PDN.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Colour {
+    /// `W`
+    White,
+    /// `B`
+    Black,
+}
+
+impl Colour {
+    /// The other colour.
+    pub fn opponent(self) -> Self {
+        match self {
+            Self::White => Self::Black,
+            Self::Black => Self::White,
+        }
+    }
+}
+
+impl fmt::Display for Colour {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::White => "White",
+            Self::Black => "Black",
+        })
+    }
+}
+
+/// A man or a king.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Piece {
+    /// Its owner.
+    pub colour: Colour,
+    /// Whether it is crowned.
+    pub king: bool,
+}
+
+/// A position as plain data, not yet checked against the rules.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Setup {
+    /// The side to move.
+    pub turn: Colour,
+    /// What stands on each square: square `n` is at index `n - 1`.
+    pub squares: Vec<Option<Piece>>,
+}
+
+/// The squares that are played on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Played {
+    /// Those coloured like the bottom left corner.
+    LikeBottomLeft,
+    LikeBottomRight,
+    All,
+}
+
+/// Where the numbering starts. It runs along the rows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Corner {
+    TopLeft,
+    BottomRight,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Board {
+    pub(crate) size: u8,
+    pub(crate) played: Played,
+    pub(crate) first_square: Corner,
+    /// The side that diagrams show at the bottom.
+    pub(crate) bottom: Colour,
+    /// Whether squares are written like `c3`.
+    pub(crate) algebraic: bool,
+}
+
+impl Board {
+    fn squares_per_row(&self) -> u8 {
+        match self.played {
+            Played::All => self.size,
+            _ => self.size / 2,
+        }
+    }
+
+    pub(crate) fn square_count(&self) -> u8 {
+        self.size * self.squares_per_row()
+    }
+
+    pub(crate) fn squares(&self) -> impl Iterator<Item = Square> + use<> {
+        1..=self.square_count()
+    }
+
+    /// Column from the left and row from the bottom, both from 0.
+    pub(crate) fn coordinates(&self, square: Square) -> (u8, u8) {
+        let index = match self.first_square {
+            Corner::TopLeft => square - 1,
+            Corner::BottomRight => self.square_count() - square,
+        };
+        let y = self.size - 1 - index / self.squares_per_row();
+        let place = index % self.squares_per_row();
+        let x = match self.played {
+            Played::LikeBottomLeft => 2 * place + y % 2,
+            Played::LikeBottomRight => 2 * place + 1 - y % 2,
+            Played::All => place,
+        };
+        (x, y)
+    }
+
+    pub(crate) fn square_at(&self, x: u8, y: u8) -> Option<Square> {
+        if x >= self.size || y >= self.size {
+            return None;
+        }
+        let place = x / (self.size / self.squares_per_row());
+        let index = (self.size - 1 - y) * self.squares_per_row() + place;
+        let square = match self.first_square {
+            Corner::TopLeft => index + 1,
+            Corner::BottomRight => self.square_count() - index,
+        };
+        (self.coordinates(square) == (x, y)).then_some(square)
+    }
+
+    /// Coordinates for `viewer` at the bottom, mirrored if need be so that `(0, 0)` is played on.
+    pub(crate) fn coordinates_for(&self, viewer: Colour, square: Square) -> (u8, u8) {
+        let (x, y) = self.coordinates(square);
+        let turned = viewer != self.bottom;
+        let mirrored = turned != (self.played == Played::LikeBottomRight);
+        let flip = |value, flipped| {
+            if flipped {
+                self.size - 1 - value
+            } else {
+                value
+            }
+        };
+        (flip(x, mirrored), flip(y, turned))
+    }
+}

@@ -1,0 +1,179 @@
+//! Keeps the counters that [`super::draw_rules`] describes.
+
+use super::bits::Bits;
+use super::draw_rules::{MAX_ENDINGS, Material, OnePieceEach};
+use super::family::Family;
+use super::position::{IDLE, Position};
+use super::rules::Draughts;
+use crate::games::NO_DRAW_IN_SIGHT;
+use crate::state::Counter;
+
+const KING_MOVES: &str = "king-moves";
+
+impl<F: Family> Draughts<F> {
+    /// Sets the countdowns of `next`, which follows `previous`.
+    #[inline(always)]
+    pub(super) fn count_down(
+        &self,
+        previous: &Position<F::Bits>,
+        next: &mut Position<F::Bits>,
+        material_changed: bool,
+    ) {
+        if !Self::both_have_kings(next) {
+            return;
+        }
+        // Only the long diagonal, with four pieces, makes a count depend on more than material.
+        next.countdowns = if material_changed || next.occupied().count() == 4 {
+            self.recount(previous.countdowns, next, material_changed)
+        } else {
+            previous
+                .countdowns
+                .map(|left| left - u8::from(left != IDLE && left != 0))
+        };
+    }
+
+    pub(super) fn fresh_countdowns(&self, position: &Position<F::Bits>) -> [u8; MAX_ENDINGS] {
+        let idle = [IDLE; MAX_ENDINGS];
+        if Self::both_have_kings(position) {
+            self.recount(idle, position, true)
+        } else {
+            idle
+        }
+    }
+
+    #[inline(always)]
+    fn both_have_kings(position: &Position<F::Bits>) -> bool {
+        (position.own & position.kings).any() && (position.enemy & position.kings).any()
+    }
+
+    #[inline(never)]
+    fn recount(
+        &self,
+        before: [u8; MAX_ENDINGS],
+        position: &Position<F::Bits>,
+        material_changed: bool,
+    ) -> [u8; MAX_ENDINGS] {
+        let (own, enemy) = (position.own.count(), position.enemy.count());
+        let (weak, strong) = if own <= enemy {
+            (position.own, position.enemy)
+        } else {
+            (position.enemy, position.own)
+        };
+        let (is_lone, pieces) = (own.min(enemy) == 1, own.max(enemy));
+        let has_men = (strong & !position.kings).any();
+        let holds = |material: &Material| match *material {
+            Material::Total(least) => (least..=least + 1).contains(&(own + enemy)),
+            _ if !is_lone => false,
+            Material::LoneKingAgainstAtMost(most) => pieces <= most,
+            Material::LoneKingAgainst(count) => pieces == count,
+            Material::LoneKingAgainstKings(count) => pieces == count && !has_men,
+            Material::LoneKingAgainstManyKings { with_men } => {
+                (strong & position.kings).count() >= 3 && (with_men || !has_men)
+            }
+            Material::LoneKingOnLongDiagonal { alone } => {
+                let is_on = |side: F::Bits| (side & self.long_diagonal).any();
+                pieces == 3 && is_on(weak) && !(alone && is_on(strong))
+            }
+        };
+        let mut after = [IDLE; MAX_ENDINGS];
+        for (index, ending) in self.draws.endings.iter().enumerate() {
+            if holds(&ending.material) {
+                let starts = before[index] == IDLE || (material_changed && ending.restarts);
+                after[index] = if starts {
+                    2 * ending.moves
+                } else {
+                    before[index].saturating_sub(1)
+                };
+            }
+        }
+        after
+    }
+
+    /// The limit on reversible plies that applies now.
+    #[inline(always)]
+    fn king_move_limit(&self, position: &Position<F::Bits>) -> Option<u8> {
+        let is_replaced =
+            self.draws.endings_replace_king_moves && position.countdowns != [IDLE; MAX_ENDINGS];
+        self.draws
+            .king_moves
+            .filter(|_| !is_replaced)
+            .map(|moves| 2 * moves)
+    }
+
+    #[inline(always)]
+    pub(super) fn nearest_draw(&self, position: &Position<F::Bits>) -> u32 {
+        if !F::ORTHOGONAL && !position.kings.any() {
+            return NO_DRAW_IN_SIGHT;
+        }
+        if self.draws.one_piece_each != OnePieceEach::PlayOn
+            && position.occupied().count() == 2
+            && self.is_dead_duel(position)
+        {
+            return 0;
+        }
+        let king_moves = self
+            .king_move_limit(position)
+            .map_or(IDLE, |limit| limit.saturating_sub(position.reversible));
+        u32::from(position.countdowns.into_iter().fold(king_moves, u8::min))
+    }
+
+    /// Whether one piece faces another and the rules call that a draw.
+    #[cold]
+    fn is_dead_duel(&self, position: &Position<F::Bits>) -> bool {
+        if position.own.count() != 1 || position.enemy.count() != 1 || self.can_capture(position) {
+            return false;
+        }
+        match self.draws.one_piece_each {
+            OnePieceEach::PlayOn => false,
+            OnePieceEach::Drawn => true,
+            OnePieceEach::KingsDrawn => {
+                let is_safe = |to| {
+                    let (king, hunter) = (F::Bits::of(to), position.enemy);
+                    !self.can_capture(&Position::new(
+                        hunter,
+                        king,
+                        king | hunter,
+                        !position.second_seat_moves,
+                    ))
+                };
+                let steps = Self::king_steps(position.own.lowest(), self.empty(position));
+                Self::both_have_kings(position) && steps.members().any(is_safe)
+            }
+        }
+    }
+
+    pub(super) fn draw_counters(&self, position: &Position<F::Bits>) -> Vec<Counter> {
+        let counter = |name, count: u8, limit: u8| Counter {
+            name,
+            count: count.into(),
+            limit: limit.into(),
+        };
+        let king_moves = self
+            .king_move_limit(position)
+            .map(|limit| counter(KING_MOVES, position.reversible, limit));
+        let endings = (self.draws.endings.iter().zip(position.countdowns))
+            .filter(|&(_, left)| left != IDLE)
+            .map(|(ending, left)| counter(ending.name, 2 * ending.moves - left, 2 * ending.moves));
+        king_moves.into_iter().chain(endings).collect()
+    }
+
+    pub(super) fn draw_reason(&self, position: &Position<F::Bits>) -> String {
+        let counters = self.draw_counters(position);
+        match counters
+            .iter()
+            .rfind(|counter| counter.count >= counter.limit)
+        {
+            Some(Counter {
+                name: KING_MOVES,
+                limit,
+                ..
+            }) => {
+                format!("{} moves without a capture or a man's advance", limit / 2)
+            }
+            Some(Counter { name, limit, .. }) => {
+                format!("the {name} ending was not won in {} moves", limit / 2)
+            }
+            None => "one piece against one".to_owned(),
+        }
+    }
+}

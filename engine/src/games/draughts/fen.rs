@@ -1,0 +1,254 @@
+//! Positions as PDN FEN, such as `B:W27,33,K45:B8-10,K16`.
+//!
+//! A Frisian king's moves in a row follow in a field of their own when there are any: `:S46=2`.
+
+use nom::Parser;
+use nom::character::complete::{char, one_of, u8 as number};
+use nom::combinator::{all_consuming, opt};
+use nom::sequence::{preceded, separated_pair};
+
+use super::bits::Bits;
+use super::board::{Colour, Piece, Setup, Square};
+use super::family::Family;
+use super::position::{Position, Streak};
+use super::rules::Draughts;
+use super::square_text::square_token;
+use crate::error::{FenError, excerpt};
+
+fn syntax(expected: &'static str, found: &str) -> FenError {
+    FenError::Syntax {
+        expected,
+        found: excerpt(found),
+    }
+}
+
+fn read_colour(letter: &str) -> Option<Colour> {
+    match letter {
+        "W" | "w" => Some(Colour::White),
+        "B" | "b" => Some(Colour::Black),
+        _ => None,
+    }
+}
+
+fn letter(colour: Colour) -> char {
+    match colour {
+        Colour::White => 'W',
+        Colour::Black => 'B',
+    }
+}
+
+/// The FEN itself, without the tag, quotes or final dot that may come with it.
+fn unwrap_tag(text: &str) -> &str {
+    let text = text.trim();
+    let tagged = text
+        .strip_prefix("[FEN")
+        .and_then(|rest| rest.strip_suffix(']'));
+    tagged
+        .unwrap_or(text)
+        .trim()
+        .trim_matches('"')
+        .trim_end()
+        .trim_end_matches('.')
+}
+
+fn items(list: &str) -> impl Iterator<Item = &str> {
+    list.split(',')
+        .map(str::trim)
+        .filter(|item| !item.is_empty())
+}
+
+impl<F: Family> Draughts<F> {
+    pub(super) fn read_fen(&self, text: &str) -> Result<Position<F::Bits>, FenError> {
+        let text = unwrap_tag(text);
+        let mut fields = text.split(':').map(str::trim);
+        let turn = fields
+            .next()
+            .and_then(read_colour)
+            .ok_or_else(|| syntax("the side to move, W or B, and a colon", text))?;
+        let mut setup = Setup {
+            turn,
+            squares: vec![None; self.variant.square_count().into()],
+        };
+        let mut unlisted = vec![Colour::White, Colour::Black];
+        let mut streaks = "";
+        for field in fields.filter(|field| !field.is_empty()) {
+            let (key, list) = field.split_at_checked(1).unwrap_or_default();
+            if let Some(colour) = read_colour(key) {
+                unlisted.retain(|&other| other != colour);
+                items(list).try_for_each(|item| self.place(&mut setup, colour, item))?;
+            } else if key.eq_ignore_ascii_case("S") && F::LIMITS_KING_MOVES {
+                streaks = list;
+            } else if !unlisted.is_empty() || !Self::is_foreign_counter(key, list) {
+                return Err(syntax("W or B and a list of squares", field));
+            }
+        }
+        if let Some(colour) = unlisted.first() {
+            return Err(FenError::Impossible(format!(
+                "the list of {colour}'s pieces is missing"
+            )));
+        }
+        let mut position = self.position_of(&setup)?;
+        items(streaks).try_for_each(|item| self.read_streak(&mut position, item))?;
+        Ok(position)
+    }
+
+    /// Other programs append fields such as `H0`, `F1` and `+0+0`.
+    fn is_foreign_counter(key: &str, value: &str) -> bool {
+        matches!(key, "H" | "h" | "F" | "f" | "+")
+            && value.bytes().all(|c| c.is_ascii_digit() || c == b'+')
+    }
+
+    fn listed_square(&self, token: &str) -> Result<Square, FenError> {
+        self.variant
+            .read_square(token)
+            .ok_or_else(|| FenError::NoSuchSquare {
+                square: excerpt(token),
+                game: self.variant.name,
+            })
+    }
+
+    /// Adds one item of a list: `31`, `K31`, `31-35` or `Kc3`.
+    fn place(&self, setup: &mut Setup, colour: Colour, item: &str) -> Result<(), FenError> {
+        let range = (
+            opt(one_of("Kk")),
+            square_token,
+            opt(preceded(char('-'), square_token)),
+        );
+        let (_, (crown, first, last)) = all_consuming(range)
+            .parse(item)
+            .map_err(|_| syntax("a square, or a range such as 31-35", item))?;
+        let is_numeric = |token: &str| token.starts_with(|c: char| c.is_ascii_digit());
+        let (low, high) = (
+            self.listed_square(first)?,
+            self.listed_square(last.unwrap_or(first))?,
+        );
+        if low > high || last.is_some_and(|last| !is_numeric(first) || !is_numeric(last)) {
+            return Err(syntax("a range of numbers from low to high", item));
+        }
+        let piece = Piece {
+            colour,
+            king: crown.is_some(),
+        };
+        for square in low..=high {
+            if setup.squares[usize::from(square) - 1]
+                .replace(piece)
+                .is_some()
+            {
+                let name = self.variant.square_name(square);
+                return Err(FenError::Impossible(format!(
+                    "square {name} is listed twice"
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    fn read_streak(&self, position: &mut Position<F::Bits>, item: &str) -> Result<(), FenError> {
+        let (_, (token, count)) = all_consuming(separated_pair(square_token, char('='), number))
+            .parse(item)
+            .ok()
+            .filter(|(_, (_, count))| (1..=Streak::LIMIT).contains(count))
+            .ok_or_else(|| {
+                syntax(
+                    "a king's square and its 1 to 3 moves in a row, such as 46=2",
+                    item,
+                )
+            })?;
+        let king = self.bit(self.listed_square(token)?);
+        let side = usize::from(position.enemy.has(king));
+        let men = [position.own, position.enemy][side] & !position.kings;
+        if !position.kings.has(king) || !men.any() || position.streaks[side] != Streak::NONE {
+            return Err(FenError::Impossible(format!(
+                "moves in a row are counted for one king of a side that has a man, not for {token}"
+            )));
+        }
+        position.streaks[side] = Streak::new(king, count);
+        Ok(())
+    }
+
+    /// Checks a set-up against the rules.
+    pub(super) fn position_of(&self, setup: &Setup) -> Result<Position<F::Bits>, FenError> {
+        let variant = self.variant;
+        if setup.squares.len() != usize::from(variant.square_count()) {
+            let (name, has, given) = (variant.name, variant.square_count(), setup.squares.len());
+            return Err(FenError::Impossible(format!(
+                "{name} has {has} squares, not {given}"
+            )));
+        }
+        let mut sides = [F::Bits::NONE; 2];
+        let mut kings = F::Bits::NONE;
+        for (square, piece) in variant.board.squares().zip(&setup.squares) {
+            let Some(Piece { colour, king }) = *piece else {
+                continue;
+            };
+            let seat = usize::from(colour != variant.first_mover);
+            let bit = F::Bits::of(self.bit(square));
+            if !king && (bit & self.far_row[seat]).any() {
+                let name = variant.square_name(square);
+                return Err(FenError::Impossible(format!(
+                    "{colour}'s man on {name} stands on its crowning row"
+                )));
+            }
+            sides[seat] |= bit;
+            kings |= bit.only_if(king);
+        }
+        let mover = usize::from(setup.turn != variant.first_mover);
+        let mut position = Position::new(sides[mover], sides[1 - mover], kings, mover == 1);
+        position.countdowns = self.fresh_countdowns(&position);
+        Ok(position)
+    }
+
+    pub(super) fn setup_of(&self, position: &Position<F::Bits>) -> Setup {
+        let turn = self.colour(position.mover());
+        let piece_on = |square| {
+            let bit = self.bit(square);
+            position.occupied().has(bit).then(|| Piece {
+                colour: if position.own.has(bit) {
+                    turn
+                } else {
+                    turn.opponent()
+                },
+                king: position.kings.has(bit),
+            })
+        };
+        Setup {
+            turn,
+            squares: self.variant.board.squares().map(piece_on).collect(),
+        }
+    }
+
+    pub(super) fn write_fen(&self, position: &Position<F::Bits>) -> String {
+        let setup = self.setup_of(position);
+        let mut squares: Vec<Square> = self.variant.board.squares().collect();
+        if self.variant.is_algebraic() {
+            squares.sort_by_key(|&square| self.variant.board.coordinates(square));
+        }
+        let list = |colour| {
+            let item = |&square: &Square| {
+                let piece =
+                    setup.squares[usize::from(square) - 1].filter(|it| it.colour == colour)?;
+                let crown = if piece.king { "K" } else { "" };
+                Some(format!("{crown}{}", self.variant.square_name(square)))
+            };
+            squares
+                .iter()
+                .filter_map(item)
+                .collect::<Vec<_>>()
+                .join(",")
+        };
+        let mut fen = format!(
+            "{}:W{}:B{}",
+            letter(setup.turn),
+            list(Colour::White),
+            list(Colour::Black)
+        );
+        let streaks: Vec<String> = (position.streaks.iter())
+            .filter(|streak| streak.count() > 0)
+            .map(|streak| format!("{}={}", self.name(streak.king()), streak.count()))
+            .collect();
+        if !streaks.is_empty() {
+            fen = format!("{fen}:S{}", streaks.join(","));
+        }
+        fen
+    }
+}

@@ -1,0 +1,26 @@
+//! Draughts in 17 variants: a row of data each, on six compiled families of bitboards.
+
+mod bits;
+mod board;
+mod captures;
+mod draw_rules;
+mod draws;
+pub(crate) mod family;
+mod fen;
+mod hunt;
+mod move_text;
+mod notation;
+mod plain_moves;
+mod position;
+mod route;
+mod rules;
+mod simple_eval;
+mod square_text;
+mod variant;
+mod variants;
+
+pub use board::{Colour, Piece, Setup, Square};
+pub(crate) use family::{Family, FamilyName};
+pub use notation::{DraughtsState, Route};
+pub(crate) use rules::Draughts;
+pub use variant::Variant;

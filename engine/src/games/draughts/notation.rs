@@ -1,0 +1,214 @@
+//! Connects draughts to the object-safe layer.
+
+use super::bits::Bits;
+use super::board::{Setup, Square};
+use super::family::Family;
+use super::move_text::MoveText;
+use super::rules::Draughts;
+use super::variant::Variant;
+use crate::error::{FenError, MoveError};
+use crate::games::{Game, Notation, Verdict};
+use crate::play::{Play, Views};
+use crate::state::{Cell, Counter, GameState, MoveDetail, MoveId};
+
+/// A draughts move by square numbers.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Route {
+    /// Where the piece starts.
+    pub from: Square,
+    /// Where it ends. A capture can end where it began.
+    pub to: Square,
+    /// Where it lands after each jump, `to` last. Empty for a plain move.
+    pub landings: Vec<Square>,
+    /// The squares of its victims, ascending.
+    pub captured: Vec<Square>,
+}
+
+/// A game of draughts by square numbers, as Hub and DXP speak of it.
+pub trait DraughtsState: GameState {
+    /// The variant being played.
+    fn variant(&self) -> &'static Variant;
+
+    /// The current position.
+    fn setup(&self) -> Setup;
+
+    /// Starts again from a position. On an error nothing changes.
+    fn set_setup(&mut self, setup: &Setup) -> Result<(), FenError>;
+
+    /// The squares of a legal move.
+    fn route(&self, id: MoveId) -> Route;
+
+    /// The legal move with these ends and these victims, in any order.
+    ///
+    /// With no victims given, it also finds a capture that its ends single out.
+    fn find_move(&self, from: Square, to: Square, captured: &[Square])
+    -> Result<MoveId, MoveError>;
+
+    /// How many of the last plies can take part in a repetition or count towards a king limit.
+    fn reversible_plies(&self) -> usize;
+}
+
+impl<F: Family> DraughtsState for Play<Draughts<F>> {
+    fn variant(&self) -> &'static Variant {
+        self.game.variant
+    }
+
+    fn setup(&self) -> Setup {
+        self.game.setup_of(&self.position)
+    }
+
+    fn set_setup(&mut self, setup: &Setup) -> Result<(), FenError> {
+        self.restart(self.game.position_of(setup)?);
+        Ok(())
+    }
+
+    fn route(&self, id: MoveId) -> Route {
+        let (game, mv) = (&self.game, self.legal[id.0]);
+        let mut captured: Vec<Square> = mv.captured.members().map(|bit| game.square(bit)).collect();
+        captured.sort_unstable();
+        let jumps = game.route(&self.position, mv);
+        Route {
+            from: game.square(mv.from),
+            to: game.square(mv.to),
+            landings: jumps.iter().map(|jump| game.square(jump.landing)).collect(),
+            captured,
+        }
+    }
+
+    fn find_move(
+        &self,
+        from: Square,
+        to: Square,
+        captured: &[Square],
+    ) -> Result<MoveId, MoveError> {
+        let (rules, position, legal) = (&self.game, &self.position, &self.legal[..]);
+        MoveText {
+            rules,
+            position,
+            legal,
+        }
+        .find(from, to, captured)
+    }
+
+    fn reversible_plies(&self) -> usize {
+        // A king's streak outlasts the other side's man moves.
+        let streak = self
+            .position
+            .streaks
+            .iter()
+            .map(|streak| streak.count())
+            .max();
+        let streak_plies = 2 * usize::from(streak.unwrap_or(0));
+        self.repeatable()
+            .len()
+            .max(streak_plies)
+            .min(self.earlier.len())
+    }
+}
+
+impl<F: Family> Views for Draughts<F> {
+    fn draughts(play: &Play<Self>) -> Option<&dyn DraughtsState> {
+        Some(play)
+    }
+
+    fn draughts_mut(play: &mut Play<Self>) -> Option<&mut dyn DraughtsState> {
+        Some(play)
+    }
+}
+
+impl<F: Family> Notation for Draughts<F> {
+    fn read_position(&self, text: &str) -> Result<Self::Position, FenError> {
+        self.read_fen(text)
+    }
+
+    fn write_position(&self, position: &Self::Position) -> String {
+        self.write_fen(position)
+    }
+
+    fn read_move(
+        &self,
+        position: &Self::Position,
+        legal: &[Self::Move],
+        text: &str,
+    ) -> Result<MoveId, MoveError> {
+        MoveText {
+            rules: self,
+            position,
+            legal,
+        }
+        .parse(text)
+    }
+
+    fn write_move(
+        &self,
+        position: &Self::Position,
+        legal: &[Self::Move],
+        mv: Self::Move,
+    ) -> String {
+        MoveText {
+            rules: self,
+            position,
+            legal,
+        }
+        .name(mv)
+    }
+
+    fn move_detail(&self, position: &Self::Position, mv: Self::Move) -> MoveDetail {
+        let jumps = self.route(position, mv);
+        let stops = jumps.iter().rev().skip(1).rev().map(|jump| jump.landing);
+        let route = [mv.from].into_iter().chain(stops).chain([mv.to]);
+        MoveDetail {
+            seat: position.mover(),
+            route: route.map(|bit| self.name(bit)).collect(),
+            victims: jumps.iter().map(|jump| self.name(jump.victim)).collect(),
+        }
+    }
+
+    fn cells(&self, position: &Self::Position) -> Vec<Cell> {
+        let variant = self.variant;
+        let cell = |(square, piece): (Square, Option<super::Piece>)| {
+            let (x, y) = variant.board.coordinates(square);
+            let pieces = piece.map(|piece| {
+                let seat = usize::from(piece.colour != variant.first_mover);
+                (seat, if piece.king { "king" } else { "man" })
+            });
+            Cell {
+                name: variant.square_name(square),
+                x,
+                y,
+                pieces: pieces.into_iter().collect(),
+            }
+        };
+        variant
+            .board
+            .squares()
+            .zip(self.setup_of(position).squares)
+            .map(cell)
+            .collect()
+    }
+
+    fn explain_verdict(&self, position: &Self::Position) -> String {
+        let mover = self.colour(position.mover());
+        if self.is_broken_through(position) {
+            let winner = if self.verdict(position) == Verdict::Win {
+                mover
+            } else {
+                mover.opponent()
+            };
+            format!("{winner} has a king")
+        } else if position.own.any() {
+            format!("{mover} has no legal move")
+        } else {
+            format!("{mover} has no pieces left")
+        }
+    }
+
+    fn explain_draw(&self, position: &Self::Position) -> String {
+        self.draw_reason(position)
+    }
+
+    fn counters(&self, position: &Self::Position) -> Vec<Counter> {
+        self.draw_counters(position)
+    }
+}

@@ -1,0 +1,93 @@
+//! Moves that capture nothing.
+
+use super::bits::{Bit, Bits};
+use super::family::{Direction, Family, each_direction};
+use super::position::{Move, Position};
+use super::rules::Draughts;
+
+impl<F: Family> Draughts<F> {
+    #[inline(always)]
+    pub(super) fn plain_moves(&self, position: &Position<F::Bits>, out: &mut Vec<Move<F::Bits>>) {
+        let empty = self.empty(position);
+        each_direction!(direction in F::MAN_DIRECTIONS => {
+            let targets = Self::man_steps(position, direction) & empty;
+            let back = if position.second_seat_moves { direction } else { -direction };
+            for to in targets.members() {
+                let from = to.wrapping_add_signed(back as i8);
+                out.push(Move { captured: F::Bits::NONE, from, to });
+            }
+        });
+        for from in Self::movable_kings(position).members() {
+            for to in Self::king_steps(from, empty).members() {
+                out.push(Move {
+                    captured: F::Bits::NONE,
+                    from,
+                    to,
+                });
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn count_plain_moves(&self, position: &Position<F::Bits>) -> usize {
+        let empty = self.empty(position);
+        let mut count = 0;
+        each_direction!(direction in F::MAN_DIRECTIONS => {
+            count += (Self::man_steps(position, direction) & empty).count();
+        });
+        for from in Self::movable_kings(position).members() {
+            count += Self::king_steps(from, empty).count();
+        }
+        count as usize
+    }
+
+    #[inline(always)]
+    pub(super) fn has_plain_move(&self, position: &Position<F::Bits>) -> bool {
+        let empty = self.empty(position);
+        let mut targets = F::Bits::NONE;
+        each_direction!(direction in F::MAN_DIRECTIONS => {
+            targets |= Self::man_steps(position, direction);
+        });
+        if (targets & empty).any() {
+            return true;
+        }
+        each_direction!(direction in F::KING_DIRECTIONS => {
+            targets |= F::step(Self::movable_kings(position), direction);
+        });
+        (targets & empty).any()
+    }
+
+    /// Where the mover's men would stand after a step, `direction` being as the mover sees it.
+    #[inline(always)]
+    fn man_steps(position: &Position<F::Bits>, direction: Direction) -> F::Bits {
+        let men = position.own & !position.kings;
+        if position.second_seat_moves {
+            F::step(men, -direction)
+        } else {
+            F::step(men, direction)
+        }
+    }
+
+    #[inline(always)]
+    fn movable_kings(position: &Position<F::Bits>) -> F::Bits {
+        let kings = position.own & position.kings;
+        if F::LIMITS_KING_MOVES {
+            kings & !position.streaks[0].barred::<F::Bits>()
+        } else {
+            kings
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn king_steps(from: Bit, empty: F::Bits) -> F::Bits {
+        let mut targets = F::Bits::NONE;
+        each_direction!(direction in F::KING_DIRECTIONS => {
+            targets |= if F::FLIES {
+                F::slide(from, direction, empty)
+            } else {
+                F::step(F::Bits::of(from), direction) & empty
+            };
+        });
+        targets
+    }
+}

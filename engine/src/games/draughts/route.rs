@@ -1,0 +1,147 @@
+//! Recovers the landing squares of a legal capture, which [`Move`] does not keep.
+
+use std::collections::HashSet;
+
+use super::bits::{Bit, Bits};
+use super::family::{Direction, Family};
+use super::position::{Move, Position};
+use super::rules::Draughts;
+use super::variant::Promotion;
+
+#[derive(Clone, Copy)]
+pub(super) struct Jump {
+    pub(super) victim: Bit,
+    pub(super) landing: Bit,
+}
+
+/// The landing squares, the last included, that a route must have.
+#[derive(Clone, Copy)]
+pub(super) struct Waypoints<'a> {
+    pub(super) squares: &'a [Bit],
+    /// Whether it may land on no others.
+    pub(super) exact: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Leg<B> {
+    at: Bit,
+    prey: B,
+    last: Direction,
+    as_king: bool,
+    waypoints_met: usize,
+}
+
+struct Walk<'a, F: Family> {
+    rules: &'a Draughts<F>,
+    position: &'a Position<F::Bits>,
+    mv: Move<F::Bits>,
+    waypoints: Waypoints<'a>,
+    jumps: Vec<Jump>,
+    dead_ends: HashSet<Leg<F::Bits>>,
+}
+
+impl<F: Family> Draughts<F> {
+    /// The route that PDN writes: where a king goes straight on, it lands right behind its victim.
+    /// It is empty for a plain move.
+    pub(super) fn route(&self, position: &Position<F::Bits>, mv: Move<F::Bits>) -> Vec<Jump> {
+        let anywhere = Waypoints {
+            squares: &[],
+            exact: false,
+        };
+        self.route_through(position, mv, anywhere)
+            .unwrap_or_default()
+    }
+
+    pub(super) fn route_through(
+        &self,
+        position: &Position<F::Bits>,
+        mv: Move<F::Bits>,
+        waypoints: Waypoints<'_>,
+    ) -> Option<Vec<Jump>> {
+        let mut walk = Walk {
+            rules: self,
+            position,
+            mv,
+            waypoints,
+            jumps: Vec::new(),
+            dead_ends: HashSet::new(),
+        };
+        let start = Leg {
+            at: mv.from,
+            prey: mv.captured,
+            last: 0,
+            as_king: position.kings.has(mv.from),
+            waypoints_met: 0,
+        };
+        walk.completes(start).then_some(walk.jumps)
+    }
+}
+
+impl<F: Family> Walk<'_, F> {
+    fn completes(&mut self, leg: Leg<F::Bits>) -> bool {
+        if !leg.prey.any() {
+            return leg.at == self.mv.to && leg.waypoints_met == self.waypoints.squares.len();
+        }
+        if self.dead_ends.contains(&leg) {
+            return false;
+        }
+        let found = F::CAPTURE_DIRECTIONS
+            .iter()
+            .any(|&direction| self.completes_towards(leg, direction));
+        if !found {
+            self.dead_ends.insert(leg);
+        }
+        found
+    }
+
+    fn completes_towards(&mut self, leg: Leg<F::Bits>, direction: Direction) -> bool {
+        let Some((victim, landings)) = self.jump(leg, direction) else {
+            return false;
+        };
+        let mut nearest_first: Vec<Bit> = landings.members().collect();
+        nearest_first.sort_by_key(|landing| landing.abs_diff(victim));
+        let crowns_in_passing = self.rules.variant.promotion == Promotion::InPassing;
+        for landing in nearest_first {
+            let is_waypoint = self.waypoints.squares.get(leg.waypoints_met) == Some(&landing);
+            if self.waypoints.exact && !is_waypoint {
+                continue;
+            }
+            self.jumps.push(Jump { victim, landing });
+            let is_crowned =
+                crowns_in_passing && self.rules.far_row[self.position.mover()].has(landing);
+            if self.completes(Leg {
+                at: landing,
+                prey: leg.prey ^ F::Bits::of(victim),
+                last: direction,
+                as_king: leg.as_king || is_crowned,
+                waypoints_met: leg.waypoints_met + usize::from(is_waypoint),
+            }) {
+                return true;
+            }
+            self.jumps.pop();
+        }
+        false
+    }
+
+    /// The victim in one direction, and the squares to land on behind it.
+    fn jump(&self, leg: Leg<F::Bits>, direction: Direction) -> Option<(Bit, F::Bits)> {
+        let vacated = self.rules.empty(self.position) | F::Bits::of(self.mv.from);
+        let empty = F::empty_after_jump(vacated, self.mv.captured ^ leg.prey);
+        let target = if leg.as_king {
+            F::king_target(leg.at, direction, empty)
+        } else {
+            F::step(F::Bits::of(leg.at), direction)
+                & self.rules.man_capture_mask(self.position, direction)
+        };
+        let victim = target & leg.prey;
+        if !victim.any() || !F::may_turn(leg.last, direction) {
+            return None;
+        }
+        let landings = if leg.as_king {
+            F::king_landings(victim, direction, empty)
+        } else {
+            F::step(victim, direction) & empty
+        };
+        Some((victim.lowest(), landings))
+    }
+}

@@ -1,0 +1,298 @@
+//! A variant compiled to bit masks, and how a move changes a position.
+
+use super::bits::{Bit, Bits};
+use super::board::{Colour, Square};
+use super::draw_rules::{self, DrawTable};
+use super::family::Family;
+use super::position::{Move, Position, Streak};
+use super::variant::{Goal, ManCaptures, Promotion, Variant};
+use crate::catalog::DrawRules;
+use crate::games::{Game, Tactics, Verdict};
+use crate::state::Seat;
+
+/// One draughts variant under one set of draw rules.
+#[derive(Clone, Debug)]
+pub(crate) struct Draughts<F: Family> {
+    pub(super) variant: &'static Variant,
+    pub(super) draws: &'static DrawTable,
+    pub(super) board: F::Bits,
+    pub(super) long_diagonal: F::Bits,
+    /// By seat: the row on which its men are crowned.
+    pub(super) far_row: [F::Bits; 2],
+    /// By seat: victims that a man can only take by touching the far row, if that crowns it.
+    crowning_victims: [F::Bits; 2],
+    /// All squares if men capture backward, else none.
+    pub(super) backward: F::Bits,
+    /// All squares if men cannot capture kings, else none.
+    pub(super) king_immunity: F::Bits,
+    /// All squares if a king ends the game, else none.
+    winning_kings: F::Bits,
+    start: [F::Bits; 2],
+    squares: [Square; 80],
+}
+
+impl<F: Family> Draughts<F> {
+    pub(crate) fn new(variant: &'static Variant, draws: DrawRules) -> Self {
+        let last = variant.size() - 1;
+        let select = |wanted: &dyn Fn(u8, u8) -> bool| Self::select(variant, wanted);
+        let rows = |low: u8, high: u8| {
+            let holds = |y| (low..=high).contains(&y);
+            [select(&|_, y| holds(y)), select(&|_, y| holds(last - y))]
+        };
+        let board = select(&|_, _| true);
+        let mut squares = [0; 80];
+        for square in variant.board.squares() {
+            let (x, y) = variant.board.coordinates_for(variant.first_mover, square);
+            squares[usize::from(F::bit(x, y))] = square;
+        }
+        Self {
+            variant,
+            draws: match draws {
+                DrawRules::Federation => variant.federation_draws,
+                DrawRules::Lidraughts => variant.lidraughts_draws,
+                DrawRules::None => &draw_rules::NONE,
+            },
+            board,
+            long_diagonal: select(&|x, y| x == y),
+            far_row: rows(last, last),
+            crowning_victims: rows(last - 1, last - 1)
+                .map(|row| row.only_if(variant.promotion == Promotion::InPassing)),
+            backward: board.only_if(variant.man_captures == ManCaptures::AnyDirection),
+            king_immunity: board.only_if(variant.man_captures == ManCaptures::NotBackwardNorKings),
+            winning_kings: board.only_if(variant.goal == Goal::FirstKing),
+            start: rows(variant.start_rows.0, variant.start_rows.1),
+            squares,
+        }
+    }
+
+    /// The squares whose column and row, as seat 0 sees them, pass a test.
+    pub(super) fn select(variant: &Variant, wanted: &dyn Fn(u8, u8) -> bool) -> F::Bits {
+        let board = &variant.board;
+        board
+            .squares()
+            .map(|square| board.coordinates_for(variant.first_mover, square))
+            .filter(|&(x, y)| wanted(x, y))
+            .fold(F::Bits::NONE, |set, (x, y)| set | F::Bits::of(F::bit(x, y)))
+    }
+
+    pub(super) fn square(&self, bit: Bit) -> Square {
+        self.squares[usize::from(bit)]
+    }
+
+    /// The bit of a square that is on the board.
+    pub(super) fn bit(&self, square: Square) -> Bit {
+        let variant = self.variant;
+        let (x, y) = variant.board.coordinates_for(variant.first_mover, square);
+        F::bit(x, y)
+    }
+
+    pub(super) fn name(&self, bit: Bit) -> String {
+        self.variant.square_name(self.square(bit))
+    }
+
+    pub(super) fn colour(&self, seat: Seat) -> Colour {
+        match seat {
+            0 => self.variant.first_mover,
+            _ => self.variant.first_mover.opponent(),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn empty(&self, position: &Position<F::Bits>) -> F::Bits {
+        self.board ^ position.occupied()
+    }
+
+    /// Whether a king has won the game.
+    #[inline(always)]
+    pub(super) fn is_broken_through(&self, position: &Position<F::Bits>) -> bool {
+        (position.kings & self.winning_kings).any()
+    }
+
+    /// The streaks after a move, in the order of `next`.
+    #[inline(always)]
+    fn streaks_after(
+        position: &Position<F::Bits>,
+        mv: Move<F::Bits>,
+        next: &Position<F::Bits>,
+    ) -> [Streak; 2] {
+        let [movers, waiters] = position.streaks;
+        let has_man = |side: F::Bits| (side & !next.kings).any();
+        let is_plain_king_move = position.kings.has(mv.from) && !mv.captured.any();
+        let keep = |streak, kept| if kept { streak } else { Streak::NONE };
+        [
+            keep(
+                waiters,
+                has_man(next.own) && !mv.captured.has(waiters.king()),
+            ),
+            if is_plain_king_move && has_man(next.enemy) {
+                movers.extended(mv.from, mv.to)
+            } else {
+                Streak::NONE
+            },
+        ]
+    }
+}
+
+impl<F: Family> Game for Draughts<F> {
+    type Position = Position<F::Bits>;
+    type Move = Move<F::Bits>;
+
+    fn initial(&self) -> Self::Position {
+        Position::new(self.start[0], self.start[1], F::Bits::NONE, false)
+    }
+
+    #[inline(always)]
+    fn mover(&self, position: &Self::Position) -> Seat {
+        position.mover()
+    }
+
+    #[inline(always)]
+    fn moves(&self, position: &Self::Position, out: &mut Vec<Self::Move>) {
+        if self.is_forced(position) {
+            self.forced_moves(position, out);
+        } else {
+            self.quiet_moves(position, out);
+        }
+    }
+
+    #[inline(always)]
+    fn count_moves(&self, position: &Self::Position, scratch: &mut Vec<Self::Move>) -> usize {
+        if self.is_broken_through(position) {
+            0
+        } else if self.can_capture(position) {
+            self.count_captures(position, scratch)
+        } else {
+            self.count_plain_moves(position)
+        }
+    }
+
+    #[inline(always)]
+    fn play(&self, position: &Self::Position, mv: Self::Move) -> Self::Position {
+        let (from, to) = (F::Bits::of(mv.from), F::Bits::of(mv.to));
+        let seat = position.mover();
+        let crowning = (to & self.far_row[seat]) | (mv.captured & self.crowning_victims[seat]);
+        let mut next = Position::new(
+            position.enemy ^ mv.captured,
+            position.own ^ from ^ to,
+            F::Bits::NONE,
+            !position.second_seat_moves,
+        );
+        // Without kings no counter runs, unless men can step sideways.
+        if !F::ORTHOGONAL && !(position.kings | crowning).any() {
+            return next;
+        }
+        let by_king = (position.kings & from).any();
+        let crowns = !by_king && crowning.any();
+        next.kings = (position.kings & !(mv.captured | from)) | to.only_if(by_king || crowns);
+        let sideways = F::ORTHOGONAL && mv.from.abs_diff(mv.to) == 1;
+        if (by_king || sideways) && !mv.captured.any() {
+            next.reversible = position.reversible.saturating_add(1);
+        }
+        if F::LIMITS_KING_MOVES {
+            next.streaks = Self::streaks_after(position, mv, &next);
+        }
+        self.count_down(position, &mut next, crowns || mv.captured.any());
+        next
+    }
+
+    #[inline(always)]
+    fn key(&self, position: &Self::Position) -> u64 {
+        // Three multiplications cost less than keeping a Zobrist key up to date.
+        #[inline(always)]
+        fn mix(left: u64, right: u64) -> u64 {
+            let product = u128::from(left) * u128::from(right);
+            product as u64 ^ (product >> 64) as u64
+        }
+        let mut state = u64::from(position.second_seat_moves);
+        if F::LIMITS_KING_MOVES {
+            state |= u64::from(position.streaks[0].0) << 8 | u64::from(position.streaks[1].0) << 16;
+        }
+        // The fractional parts of the square roots of the first primes.
+        let sides = mix(
+            position.own.fold() ^ 0x6a09_e667_f3bc_c908,
+            position.enemy.fold() ^ 0xbb67_ae85_84ca_a73b,
+        );
+        let rest = mix(
+            position.kings.fold() ^ 0x3c6e_f372_fe94_f82b,
+            state ^ 0xa54f_f53a_5f1d_36f1,
+        );
+        mix(sides ^ rest, 0x510e_527f_ade6_82d1)
+    }
+
+    #[inline(always)]
+    fn verdict(&self, position: &Self::Position) -> Verdict {
+        let won = match self.variant.goal {
+            Goal::LastMove => false,
+            Goal::Giveaway => true,
+            Goal::FirstKing => position.kings.any() && !(position.kings & position.enemy).any(),
+        };
+        if won { Verdict::Win } else { Verdict::Loss }
+    }
+
+    #[inline(always)]
+    fn plies_to_draw(&self, position: &Self::Position) -> u32 {
+        self.nearest_draw(position)
+    }
+
+    fn without_draw_counts(&self, position: &Self::Position) -> Self::Position {
+        let mut fresh = Position {
+            reversible: 0,
+            ..*position
+        };
+        fresh.countdowns = self.fresh_countdowns(position);
+        fresh
+    }
+
+    #[inline(always)]
+    fn reversible_plies(&self, position: &Self::Position) -> usize {
+        usize::from(position.reversible)
+    }
+
+    fn repetition_limit(&self) -> Option<u32> {
+        self.draws.repetitions
+    }
+
+    fn cycles_draw(&self) -> bool {
+        self.draws.repetitions.is_some() || self.draws.king_moves.is_some()
+    }
+}
+
+impl<F: Family> Tactics for Draughts<F> {
+    #[inline(always)]
+    fn is_forced(&self, position: &Self::Position) -> bool {
+        self.can_capture(position) && !self.is_broken_through(position)
+    }
+
+    #[inline(always)]
+    fn is_threatened(&self, position: &Self::Position) -> bool {
+        self.can_capture(&position.passed())
+    }
+
+    #[inline(always)]
+    fn can_move(&self, position: &Self::Position) -> bool {
+        self.has_plain_move(position) && !self.is_broken_through(position)
+    }
+
+    #[inline(always)]
+    fn forced_moves(&self, position: &Self::Position, out: &mut Vec<Self::Move>) {
+        self.captures(position, out);
+    }
+
+    #[inline(always)]
+    fn quiet_moves(&self, position: &Self::Position, out: &mut Vec<Self::Move>) {
+        if !self.is_broken_through(position) {
+            self.plain_moves(position, out);
+        }
+    }
+
+    #[inline(always)]
+    fn move_slot(&self, position: &Self::Position, mv: Self::Move) -> usize {
+        // On the diagonal boards the parity of the distance tells a man's two steps apart.
+        let kind = if position.kings.has(mv.from) {
+            2 + usize::from(mv.to > mv.from)
+        } else {
+            usize::from((mv.from ^ mv.to) & 1)
+        };
+        position.mover() << 9 | kind << 7 | usize::from(mv.to & 127)
+    }
+}

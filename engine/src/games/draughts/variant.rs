@@ -1,0 +1,191 @@
+//! What sets one draughts variant apart from another.
+
+use super::board::{Board, Colour, Corner, Square};
+use super::draw_rules::DrawTable;
+use super::family::FamilyName;
+use super::variants::VARIANTS;
+use crate::catalog::GameSpec;
+
+/// The rules of one draughts variant.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Variant {
+    pub(crate) name: &'static str,
+    pub(crate) aliases: &'static [&'static str],
+    pub(crate) game_type: Option<u8>,
+    pub(crate) family: FamilyName,
+    pub(crate) board: Board,
+    pub(crate) first_mover: Colour,
+    /// The rows that a side's men start on, counted from its own edge: first and last.
+    pub(crate) start_rows: (u8, u8),
+    pub(crate) capture_sign: char,
+    pub(crate) man_captures: ManCaptures,
+    pub(crate) priority: Priority,
+    pub(crate) promotion: Promotion,
+    /// Whether a king whose last victim is a king must stop right behind it.
+    pub(crate) halts_behind_king: bool,
+    pub(crate) goal: Goal,
+    pub(crate) federation_draws: &'static DrawTable,
+    pub(crate) lidraughts_draws: &'static DrawTable,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ManCaptures {
+    AnyDirection,
+    NotBackward,
+    NotBackwardNorKings,
+}
+
+/// Which captures a player may choose from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Priority {
+    Free,
+    MostPieces,
+    KingFirst,
+    MostPiecesThenKings,
+    /// Most pieces, then by a king, then most kings, then kings earliest.
+    Italian,
+    /// Highest value, then by a king. `n` kings count between `2n - 1` and `2n` men.
+    Frisian,
+}
+
+/// When a man that reaches the far row in a capture is crowned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Promotion {
+    /// Only if the move ends there.
+    AtEnd,
+    /// At once, and it goes on as a king.
+    InPassing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Goal {
+    /// A side without a move loses.
+    LastMove,
+    /// A side without a move wins.
+    Giveaway,
+    /// As `LastMove`, and the first king wins.
+    FirstKing,
+}
+
+impl Priority {
+    pub(crate) fn rule(self) -> &'static str {
+        match self {
+            Self::Free => "any capture may be chosen",
+            Self::MostPieces => "the capture must take the most pieces",
+            Self::KingFirst => "a king's capture comes before a man's",
+            Self::MostPiecesThenKings => {
+                "the capture must take the most pieces, then the most kings"
+            }
+            Self::Italian => {
+                "the capture must take the most pieces, then be by a king, then take the most \
+                 kings, then take them earliest"
+            }
+            Self::Frisian => {
+                "the capture must take the highest value (a king is just under two men), then be \
+                 by a king"
+            }
+        }
+    }
+}
+
+impl Variant {
+    /// All 17 variants, international draughts first.
+    pub fn all() -> &'static [Variant] {
+        &VARIANTS
+    }
+
+    /// Its name in a game spec.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// The game spec that names it.
+    pub fn spec(&'static self) -> GameSpec {
+        GameSpec::draughts(self)
+    }
+
+    /// Its number in PDN's `GameType` tag, or the one that lidraughts uses.
+    pub fn game_type(&self) -> Option<u8> {
+        self.game_type
+    }
+
+    /// The number of rows and of columns.
+    pub fn size(&self) -> u8 {
+        self.board.size
+    }
+
+    /// The number of squares that are played on.
+    pub fn square_count(&self) -> u8 {
+        self.board.square_count()
+    }
+
+    /// The colour that starts, which is seat 0's.
+    pub fn first_mover(&self) -> Colour {
+        self.first_mover
+    }
+
+    /// Whether the first mover's men start on the low square numbers.
+    pub fn first_mover_starts_low(&self) -> bool {
+        (self.board.first_square == Corner::TopLeft) != (self.first_mover == self.board.bottom)
+    }
+
+    /// Whether squares are written like `c3`, not as numbers.
+    pub fn is_algebraic(&self) -> bool {
+        self.board.algebraic
+    }
+
+    /// A square in the variant's notation. One that is off the board stays a number.
+    pub fn square_name(&self, square: Square) -> String {
+        if self.board.algebraic && self.has_square(square) {
+            let (x, y) = self.board.coordinates(square);
+            format!("{}{}", char::from(b'a' + x), y + 1)
+        } else {
+            square.to_string()
+        }
+    }
+
+    pub(crate) fn has_square(&self, square: Square) -> bool {
+        (1..=self.square_count()).contains(&square)
+    }
+
+    /// The rules in a few sentences.
+    pub(crate) fn summary(&self) -> String {
+        let size = self.board.size;
+        let (first_row, last_row) = self.start_rows;
+        let men = (last_row - first_row + 1) * (self.square_count() / size);
+        let man = match (self.family, self.man_captures) {
+            (FamilyName::Turkish, _) => "Men move and capture forward and sideways.",
+            (FamilyName::Frisian, _) => "Men and kings capture in eight directions.",
+            (_, ManCaptures::AnyDirection) => "Men capture forward and backward.",
+            (_, ManCaptures::NotBackward) => "Men capture forward only.",
+            (_, ManCaptures::NotBackwardNorKings) => "Men capture forward only, and never a king.",
+        };
+        let king = match self.family {
+            FamilyName::Flying if self.halts_behind_king => {
+                "Kings fly, but stop right behind a king that they take last."
+            }
+            FamilyName::Flying | FamilyName::Wide => "Kings fly.",
+            FamilyName::Short => "Kings move one step.",
+            FamilyName::Frisian => {
+                "Kings fly; a side with a man may move the same king only three times in a row."
+            }
+            FamilyName::Thai => "Kings fly, land right behind each victim, and may turn back.",
+            FamilyName::Turkish => "Kings move like rooks, and victims leave at once.",
+        };
+        let promotion = match self.promotion {
+            Promotion::AtEnd => "A man is crowned if its move ends on the far row.",
+            Promotion::InPassing => "A man is crowned in mid-capture and goes on as a king.",
+        };
+        let goal = match self.goal {
+            Goal::LastMove => "A side that cannot move loses.",
+            Goal::Giveaway => "A side that cannot move wins.",
+            Goal::FirstKing => "The first king wins, and a side that cannot move loses.",
+        };
+        format!(
+            "{size}x{size} board, {men} men a side, {} starts. {man} {king} Capturing is \
+             compulsory, and {}. {promotion} {goal}",
+            self.first_mover,
+            self.priority.rule(),
+        )
+    }
+}

@@ -1,0 +1,377 @@
+//! Principal variation search of one position.
+
+use super::worker::{MAX_PLY, Worker};
+use crate::cpu::Cpu;
+use crate::eval::Evaluate;
+use crate::games::{NO_DRAW_IN_SIGHT, Tactics};
+use crate::search::table::{Bound, Entry};
+use crate::search::value::{self, DRAW, INFINITY, Value, WIN};
+
+/// The least depth at which a shallow search may stand in for the full one.
+const PROBE_DEPTH: i32 = 3;
+
+/// By how much, per ply of depth, that shallow search has to beat beta.
+const PROBE_MARGIN: Value = 10;
+
+/// A sort key holds a move's place in the list in its low bits, reversed so that ties keep order.
+const PLACE_BITS: u32 = 16;
+const LAST_PLACE: usize = (1 << PLACE_BITS) - 1;
+
+/// The bounds and the depth that a position is searched with.
+#[derive(Clone, Copy)]
+pub(super) struct Window {
+    pub(super) alpha: Value,
+    pub(super) beta: Value,
+    pub(super) depth: i32,
+}
+
+impl Window {
+    /// The window that only asks whether the value is above `alpha`.
+    #[inline(always)]
+    pub(super) fn above(alpha: Value, depth: i32) -> Self {
+        Self {
+            alpha,
+            beta: alpha + 1,
+            depth,
+        }
+    }
+}
+
+impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
+    /// The value, for the side that moved, of the move that led to `next`.
+    #[inline(always)]
+    pub(super) fn descend<const PV: bool>(
+        &mut self,
+        next: &G::Position,
+        ply: usize,
+        window: Window,
+    ) -> Value {
+        let (alpha, beta, depth) = (-window.beta, -window.alpha, window.depth);
+        if PV {
+            self.lines[ply].clear();
+            self.deepest_ply = self.deepest_ply.max(ply);
+        }
+        if self.repeats(next, ply) {
+            DRAW
+        } else if depth <= 0 || ply >= MAX_PLY {
+            -self.quiesce(next, ply, alpha, beta, true)
+        } else {
+            -self.search::<PV>(next, ply, Window { alpha, beta, depth })
+        }
+    }
+
+    /// Whether the position has occurred before. Whoever could do better would have done so then.
+    #[inline(always)]
+    fn repeats(&self, position: &G::Position, ply: usize) -> bool {
+        let plies = self.game.reversible_plies(position);
+        if plies < 4 || !self.game.cycles_draw() {
+            return false;
+        }
+        let here = self.root_index + ply;
+        let key = self.game.key(position);
+        let earlier = &self.keys[here.saturating_sub(plies)..here];
+        earlier
+            .iter()
+            .rev()
+            .skip(3)
+            .step_by(2)
+            .any(|&other| other == key)
+    }
+
+    #[inline(always)]
+    fn search<const PV: bool>(
+        &mut self,
+        position: &G::Position,
+        ply: usize,
+        window: Window,
+    ) -> Value {
+        self.cpu.run(
+            #[inline(always)]
+            move || {
+                let (moves, order) = (self.moves.len(), self.order.len());
+                let value = self.visit::<PV>(position, ply, window);
+                self.moves.truncate(moves);
+                self.order.truncate(order);
+                value
+            },
+        )
+    }
+
+    /// Leaves its moves on the stacks for [`Self::search`] to drop.
+    #[inline(always)]
+    fn visit<const PV: bool>(
+        &mut self,
+        position: &G::Position,
+        ply: usize,
+        window: Window,
+    ) -> Value {
+        let Window { alpha, beta, depth } = window;
+        let position_key = self.game.key(position);
+        self.keys[self.root_index + ply] = position_key;
+        let plies_to_draw = self.game.plies_to_draw(position);
+        let key = table_key(position_key, plies_to_draw, depth);
+        // The moves are generated while the entry is on its way from memory.
+        self.table.prefetch(key);
+
+        let start = self.moves.len();
+        let is_forced = self.game.is_forced(position);
+        if is_forced {
+            self.game.forced_moves(position, &mut self.moves);
+        } else {
+            self.game.quiet_moves(position, &mut self.moves);
+        }
+        let count = self.moves.len() - start;
+        if count == 0 {
+            return value::of_verdict(self.game.verdict(position), ply);
+        }
+        if plies_to_draw == 0 {
+            return DRAW;
+        }
+
+        // No result from here on can beat a win that is already known to be shorter.
+        let best_possible = WIN - ply as Value - 1;
+        if alpha >= best_possible {
+            return best_possible;
+        }
+        if beta <= -best_possible {
+            return -best_possible;
+        }
+
+        // An only move costs no depth, and its value is stored with the position that follows.
+        if count == 1 {
+            let Some(next) = self.play(position, self.moves[start]) else {
+                return DRAW;
+            };
+            let value = self.descend::<PV>(&next, ply + 1, window);
+            if PV {
+                self.extend_line(ply, 0);
+            }
+            return value;
+        }
+
+        let entry = self.table.probe(key);
+        if !PV && let Some(value) = entry.and_then(|it| self.cutoff(it, ply, window, plies_to_draw))
+        {
+            return value;
+        }
+        let mut hash_move = entry
+            .and_then(Entry::best_move)
+            .filter(|&place| place < count);
+
+        if !PV && self.team.selective && depth >= PROBE_DEPTH && !value::is_decisive(beta) {
+            // Zugzwang rules out the null move. A shallow search that wins by a margin stands in.
+            let margin = PROBE_MARGIN * depth;
+            let probe = Window::above(alpha + margin, depth * 2 / 5);
+            let value = self.search::<false>(position, ply, probe);
+            if value > probe.alpha {
+                return if value::is_decisive(value) {
+                    value
+                } else {
+                    value - margin
+                };
+            }
+            hash_move = hash_move.or_else(|| {
+                self.table
+                    .probe(key)?
+                    .best_move()
+                    .filter(|&place| place < count)
+            });
+        }
+
+        let (best, best_place) =
+            self.try_moves::<PV>(position, ply, window, start, hash_move, is_forced);
+        if !self.aborted {
+            let (bound, best_move) = match best {
+                _ if best <= alpha => (Bound::Upper, hash_move),
+                _ if best >= beta => (Bound::Lower, Some(best_place)),
+                _ => (Bound::Exact, Some(best_place)),
+            };
+            let stored = value::rebase(best, ply as Value);
+            self.table
+                .store(key, Entry::new(stored, best_move, depth, bound));
+        }
+        best
+    }
+
+    /// The stored value, if it settles the search.
+    #[inline(always)]
+    fn cutoff(
+        &self,
+        entry: Entry,
+        ply: usize,
+        window: Window,
+        plies_to_draw: u32,
+    ) -> Option<Value> {
+        let stored = entry.value();
+        let value = value::rebase(stored, -(ply as Value));
+        let settles = entry.is(if value >= window.beta {
+            Bound::Lower
+        } else {
+            Bound::Upper
+        });
+        let applies = if self.team.selective {
+            // A win found with other counters may take longer than these allow.
+            entry.depth() >= window.depth
+                && !(value::is_decisive(stored) && value::distance(stored) > plies_to_draw)
+        } else {
+            entry.depth() == window.depth && !self.game.cycles_draw()
+        };
+        (settles && applies).then_some(value)
+    }
+
+    /// Searches the moves from `start` on. Gives the best value and that move's place among them.
+    #[inline(always)]
+    fn try_moves<const PV: bool>(
+        &mut self,
+        position: &G::Position,
+        ply: usize,
+        window: Window,
+        start: usize,
+        hash_move: Option<usize>,
+        is_forced: bool,
+    ) -> (Value, usize) {
+        let Window {
+            mut alpha,
+            beta,
+            depth,
+        } = window;
+        let first = self.order.len();
+        let count = self.rank_moves(position, start, hash_move);
+        let (mut best, mut best_place) = (-INFINITY, 0);
+        for tried in 0..count {
+            let place = self.pick_next(first + tried, first + count);
+            let Some(next) = self.play(position, self.moves[start + place]) else {
+                break;
+            };
+            let mut value = INFINITY;
+            if !PV || tried > 0 {
+                let mut reduction = if is_forced {
+                    0
+                } else {
+                    self.reduction::<PV>(depth, tried)
+                };
+                loop {
+                    value = self.descend::<false>(
+                        &next,
+                        ply + 1,
+                        Window::above(alpha, depth - 1 - reduction),
+                    );
+                    if value <= alpha || reduction == 0 {
+                        break;
+                    }
+                    reduction = 0;
+                }
+            }
+            if PV && value > alpha && (tried == 0 || value < beta) {
+                value = self.descend::<true>(
+                    &next,
+                    ply + 1,
+                    Window {
+                        alpha,
+                        beta,
+                        depth: depth - 1,
+                    },
+                );
+            }
+            if self.aborted {
+                break;
+            }
+            if value > best {
+                (best, best_place) = (value, place);
+                if value >= beta {
+                    if !is_forced {
+                        self.record_cutoff(position, start, first, tried);
+                    }
+                    break;
+                }
+                if PV && value > alpha {
+                    alpha = value;
+                    self.extend_line(ply, place);
+                }
+            }
+        }
+        (best, best_place)
+    }
+
+    /// The plies by which a quiet move is searched less deeply for coming late.
+    #[inline(always)]
+    pub(super) fn reduction<const PV: bool>(&self, depth: i32, tried: usize) -> i32 {
+        let late = if PV { 3 } else { 1 };
+        if depth < 2 || tried < late || !self.team.selective {
+            0
+        } else {
+            1 + i32::from(!PV && tried >= 4)
+        }
+    }
+
+    /// Pushes a sort key for each move, and gives their number.
+    #[inline(always)]
+    fn rank_moves(
+        &mut self,
+        position: &G::Position,
+        start: usize,
+        hash_move: Option<usize>,
+    ) -> usize {
+        let first = self.order.len();
+        let moves = &self.moves[start..];
+        // Only a contrived position has more moves than a key can hold.
+        let moves = &moves[..moves.len().min(LAST_PLACE)];
+        self.order.resize(first + moves.len(), 0);
+        for (place, (key, &mv)) in self.order[first..].iter_mut().zip(moves).enumerate() {
+            let score = self.history.score(self.game.move_slot(position, mv));
+            *key = score << PLACE_BITS | (LAST_PLACE - place) as i32;
+        }
+        if let Some(place) = hash_move {
+            self.order[first + place] = i32::MAX - place as i32;
+        }
+        moves.len()
+    }
+
+    /// Brings the best of the keys from `next` to `end` to the front, and gives its move's place.
+    #[inline(always)]
+    fn pick_next(&mut self, next: usize, end: usize) -> usize {
+        let (front, rest) = self.order[next..end]
+            .split_first_mut()
+            .expect("a move is left");
+        let mut best = *front;
+        for key in rest {
+            (best, *key) = (best.max(*key), best.min(*key));
+        }
+        *front = best;
+        place_in(best)
+    }
+
+    #[inline(always)]
+    fn record_cutoff(
+        &mut self,
+        position: &G::Position,
+        start: usize,
+        first: usize,
+        failures: usize,
+    ) {
+        for tried in 0..=failures {
+            let mv = self.moves[start + place_in(self.order[first + tried])];
+            self.history
+                .record(self.game.move_slot(position, mv), tried == failures);
+        }
+    }
+
+    /// Makes the line at `ply` the move at `place`, followed by the line after it.
+    pub(super) fn extend_line(&mut self, ply: usize, place: usize) {
+        self.lines.swap(ply, ply + 1);
+        self.lines[ply].push(place);
+    }
+}
+
+#[inline(always)]
+fn place_in(sort_key: i32) -> usize {
+    !sort_key as usize & LAST_PLACE
+}
+
+/// Once a counter's draw is within reach, the value depends on the count, so the key must too.
+#[inline(always)]
+fn table_key(position_key: u64, plies_to_draw: u32, depth: i32) -> u64 {
+    let is_near = plies_to_draw < NO_DRAW_IN_SIGHT && plies_to_draw <= depth.unsigned_abs().max(10);
+    let count = if is_near { u64::from(plies_to_draw) } else { 0 };
+    position_key ^ count.wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}

@@ -1,0 +1,83 @@
+//! The search beyond the horizon: it plays out forced moves, and answers one threat.
+
+use super::worker::{MAX_PLY, Worker};
+use crate::cpu::Cpu;
+use crate::eval::Evaluate;
+use crate::games::Tactics;
+use crate::search::value::{self, DRAW, INFINITY, Value};
+
+impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
+    /// The value of a position once nothing is forced.
+    ///
+    /// A side under threat cannot count on its evaluation, so with `answers_threat` it tries
+    /// every move. That happens once on a line, or threats and replies would never end.
+    #[inline(always)]
+    pub(super) fn quiesce(
+        &mut self,
+        position: &G::Position,
+        ply: usize,
+        alpha: Value,
+        beta: Value,
+        answers_threat: bool,
+    ) -> Value {
+        let is_forced = self.game.is_forced(position);
+        if !is_forced && !self.game.can_move(position) {
+            return value::of_verdict(self.game.verdict(position), ply);
+        }
+        if self.game.plies_to_draw(position) == 0 {
+            return DRAW;
+        }
+        if (is_forced || (answers_threat && self.game.is_threatened(position))) && ply < MAX_PLY {
+            return self.resolve(
+                position,
+                ply,
+                alpha,
+                beta,
+                is_forced,
+                answers_threat && is_forced,
+            );
+        }
+        self.evaluate(position, ply)
+    }
+
+    #[inline(always)]
+    fn resolve(
+        &mut self,
+        position: &G::Position,
+        ply: usize,
+        alpha: Value,
+        beta: Value,
+        is_forced: bool,
+        answers_threat: bool,
+    ) -> Value {
+        self.cpu.run(
+            #[inline(always)]
+            move || {
+                let start = self.moves.len();
+                if is_forced {
+                    self.game.forced_moves(position, &mut self.moves);
+                } else {
+                    self.game.quiet_moves(position, &mut self.moves);
+                }
+                let mut best = -INFINITY;
+                for index in start..self.moves.len() {
+                    let Some(next) = self.play(position, self.moves[index]) else {
+                        break;
+                    };
+                    best = best.max(-self.quiesce(
+                        &next,
+                        ply + 1,
+                        -beta,
+                        -alpha.max(best),
+                        answers_threat,
+                    ));
+                    if best >= beta {
+                        break;
+                    }
+                }
+                self.moves.truncate(start);
+                best
+            },
+        )
+    }
+}

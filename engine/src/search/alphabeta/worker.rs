@@ -1,0 +1,120 @@
+//! The state of one search thread, and how it learns that time is up.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::{History, Team};
+use crate::cpu::Cpu;
+use crate::eval::Evaluate;
+use crate::games::Tactics;
+use crate::search::table::SharedTable;
+use crate::search::value::{MAX_EVAL, Value};
+
+/// The longest line, extensions and quiescence included.
+pub(super) const MAX_PLY: usize = 200;
+
+/// The nodes between two looks at the clock: about a tenth of a millisecond.
+const POLL_INTERVAL: u64 = 1_024;
+
+pub(super) struct Worker<'a, G: Tactics, E, C> {
+    pub(super) cpu: C,
+    pub(super) team: &'a Team<'a>,
+    pub(super) game: G,
+    pub(super) table: SharedTable<'a>,
+    pub(super) history: &'a mut History,
+    evaluator: E,
+    /// The moves of every position on the current line.
+    pub(super) moves: Vec<G::Move>,
+    /// The moves that those positions have yet to try or have tried, as sort keys.
+    pub(super) order: Vec<i32>,
+    /// The keys of the game's last positions and then of the current line, by ply.
+    pub(super) keys: Vec<u64>,
+    /// The index of the root in `keys`.
+    pub(super) root_index: usize,
+    /// By ply: the best line found from there, backwards, as places in the move lists.
+    pub(super) lines: Vec<Vec<usize>>,
+    pub(super) deepest_ply: usize,
+    /// Once set, every value on its way up is meaningless.
+    pub(super) aborted: bool,
+    nodes: u64,
+    nodes_reported: u64,
+    next_poll: u64,
+}
+
+impl<'a, G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'a, G, E, C> {
+    pub(super) fn new(
+        cpu: C,
+        team: &'a Team<'a>,
+        game: &G,
+        evaluator: E,
+        history: &'a mut History,
+    ) -> Self {
+        Self {
+            cpu,
+            team,
+            game: game.clone(),
+            table: team.table,
+            history,
+            evaluator,
+            moves: Vec::with_capacity(1_024),
+            order: Vec::with_capacity(1_024),
+            keys: Vec::new(),
+            root_index: 0,
+            lines: vec![Vec::new(); MAX_PLY + 2],
+            deepest_ply: 0,
+            aborted: false,
+            nodes: 0,
+            nodes_reported: 0,
+            // The first nodes are searched even if time is up, so that the move is no blunder.
+            next_poll: team
+                .limits
+                .nodes
+                .map_or(POLL_INTERVAL, |limit| limit.min(POLL_INTERVAL)),
+        }
+    }
+
+    /// Makes a move and counts it as a node. `None` if the search has to end.
+    #[inline(always)]
+    pub(super) fn play(&mut self, position: &G::Position, mv: G::Move) -> Option<G::Position> {
+        if self.nodes >= self.next_poll && self.poll() {
+            return None;
+        }
+        self.nodes += 1;
+        Some(self.game.play(position, mv))
+    }
+
+    #[inline(always)]
+    pub(super) fn evaluate(&mut self, position: &G::Position, ply: usize) -> Value {
+        self.evaluator
+            .evaluate(position, ply)
+            .clamp(-MAX_EVAL, MAX_EVAL)
+    }
+
+    /// Adds this thread's new nodes to the team's, and gives the total.
+    pub(super) fn report_nodes(&mut self) -> u64 {
+        let new = self.nodes - self.nodes_reported;
+        self.nodes_reported = self.nodes;
+        self.team.nodes.fetch_add(new, Relaxed) + new
+    }
+
+    /// Whether the search has to end.
+    #[cold]
+    fn poll(&mut self) -> bool {
+        let team = self.team;
+        let nodes_left = team
+            .limits
+            .nodes
+            .unwrap_or(u64::MAX)
+            .saturating_sub(self.report_nodes());
+        let is_late = team.budget.is_some_and(|budget| {
+            team.control
+                .clock_used()
+                .is_some_and(|used| used >= budget.deadline)
+        });
+        self.aborted =
+            nodes_left == 0 || is_late || team.control.is_stopped() || team.finished.load(Relaxed);
+        if !self.aborted {
+            self.next_poll = self.nodes + nodes_left.min(POLL_INTERVAL);
+        }
+        self.aborted
+    }
+}

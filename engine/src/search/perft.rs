@@ -1,0 +1,73 @@
+//! Counts the leaves of the game tree, to check and to time a move generator.
+
+use super::control::Control;
+use crate::cpu::{Baseline, Cpu, Modern};
+use crate::games::Game;
+use crate::state::GameState;
+
+/// The number of move sequences of exactly `depth` plies, or `None` if `control` stopped the count.
+///
+/// Draw rules are ignored, and a game that ends sooner counts nothing. It uses one thread and no
+/// hash table. The stack grows with `depth`, so a count beyond [`MAX_DEPTH`](crate::MAX_DEPTH)
+/// gives `None` at once.
+pub fn perft(state: &dyn GameState, depth: u32, control: &Control) -> Option<u64> {
+    match depth {
+        0 => Some(1),
+        1..=crate::MAX_DEPTH => state.count_leaves(depth, control),
+        _ => None,
+    }
+}
+
+pub(super) fn count_leaves<G: Game>(
+    game: &G,
+    position: &G::Position,
+    depth: u32,
+    control: &Control,
+) -> Option<u64> {
+    let mut counter = Counter {
+        game,
+        control,
+        moves: Vec::new(),
+    };
+    let leaves = match Modern::detect() {
+        _ if depth == 1 => game.count_moves(position, &mut counter.moves) as u64,
+        Some(cpu) => counter.count(cpu, position, depth),
+        None => counter.count(Baseline, position, depth),
+    };
+    (!control.is_stopped()).then_some(leaves)
+}
+
+struct Counter<'a, G: Game> {
+    game: &'a G,
+    control: &'a Control,
+    /// The moves of every position on the current line.
+    moves: Vec<G::Move>,
+}
+
+impl<G: Game> Counter<'_, G> {
+    /// `depth` is at least 2: the last ply is counted without being played.
+    #[inline(always)]
+    fn count(&mut self, cpu: impl Cpu, position: &G::Position, depth: u32) -> u64 {
+        cpu.run(
+            #[inline(always)]
+            move || {
+                let (game, start) = (self.game, self.moves.len());
+                game.moves(position, &mut self.moves);
+                let mut leaves = 0;
+                if depth == 2 {
+                    for index in start..self.moves.len() {
+                        let next = game.play(position, self.moves[index]);
+                        leaves += game.count_moves(&next, &mut self.moves) as u64;
+                    }
+                } else if !self.control.is_stopped() {
+                    for index in start..self.moves.len() {
+                        let next = game.play(position, self.moves[index]);
+                        leaves += self.count(cpu, &next, depth - 1);
+                    }
+                }
+                self.moves.truncate(start);
+                leaves
+            },
+        )
+    }
+}

@@ -1,0 +1,57 @@
+//! What a search has found.
+
+use std::time::Duration;
+
+use crate::state::MoveId;
+
+/// The value of a position for the side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Score {
+    /// An estimate, with a man at about 100. Its size is below 8000.
+    Eval(i32),
+    /// The game is won in this many plies.
+    Win(u32),
+    /// The game is lost in this many plies.
+    Loss(u32),
+}
+
+/// A move with the play that is expected to follow.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Line {
+    /// Its value.
+    pub score: Score,
+    /// Each move belongs to the position after the ones before it. There is at least one.
+    pub moves: Vec<MoveId>,
+}
+
+/// The state of a search after an iteration, or at its end.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Report {
+    /// The last finished iteration, in plies.
+    pub depth: u32,
+    /// The length of the longest principal line that was tried.
+    pub selective_depth: u32,
+    /// Moves made, in all threads and quiescence included.
+    pub nodes: u64,
+    /// The time since the search's [`Control`](crate::Control) was made.
+    pub elapsed: Duration,
+    /// The part of the hash table that this search has filled, in thousandths.
+    pub hash_full: u32,
+    /// The best lines, best first. Empty only if there is no legal move.
+    pub lines: Vec<Line>,
+}
+
+impl Report {
+    /// The move to play.
+    pub fn best_move(&self) -> Option<MoveId> {
+        self.lines.first()?.moves.first().copied()
+    }
+
+    /// The speed of the search.
+    pub fn nodes_per_second(&self) -> u64 {
+        (self.nodes as f64 / self.elapsed.as_secs_f64().max(1e-6)) as u64
+    }
+}
