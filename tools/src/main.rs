@@ -3,6 +3,8 @@
 mod arena;
 mod engine;
 mod failure;
+mod flags;
+mod inspect;
 
 use std::process::ExitCode;
 
@@ -27,6 +29,8 @@ enum Command {
     #[command(flatten)]
     Engine(engine::Command),
     #[command(flatten)]
+    Inspect(inspect::Command),
+    #[command(flatten)]
     Arena(arena::Command),
 }
 
@@ -34,6 +38,7 @@ fn run(cli: Cli) -> Outcome {
     match cli.command {
         None => engine::run_bare(cli.engine),
         Some(Command::Engine(command)) => engine::run(command),
+        Some(Command::Inspect(command)) => inspect::run(command),
         Some(Command::Arena(command)) => arena::run(command),
     }
 }

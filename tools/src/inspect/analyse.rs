@@ -1,0 +1,135 @@
+//! `damka analyse`, for one position.
+
+use std::io;
+use std::time::Duration;
+
+use damka_engine::{Control, GameState, Limits, Line, MAX_DEPTH, Report, Score};
+use serde_json::json;
+
+use crate::failure::Outcome;
+use crate::flags::{OutputFlag, PositionFlags, SearchFlags};
+
+const DEFAULT_TIME: Duration = Duration::from_secs(1);
+
+/// Quicker iterations would only scroll the useful ones away.
+const FIRST_SHOWN: Duration = Duration::from_millis(100);
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    position: PositionFlags,
+    /// Stop after this many plies
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_DEPTH)))]
+    depth: Option<u32>,
+    /// Stop after this many nodes
+    #[arg(long, value_name = "N")]
+    nodes: Option<u64>,
+    /// Stop after this many milliseconds [default: 1000, if there is no other limit]
+    #[arg(long, value_name = "MS")]
+    movetime: Option<u64>,
+    /// The number of best lines to show
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
+    multipv: u16,
+    #[command(flatten)]
+    search: SearchFlags,
+    #[command(flatten)]
+    output: OutputFlag,
+}
+
+pub(super) fn run(args: &Args) -> Outcome {
+    let state = args.position.state()?;
+    let mut engine = args.search.engine()?;
+    engine.settings.multi_pv = args.multipv.into();
+    engine.settings.move_overhead = Duration::ZERO;
+    let mut limits = Limits::default();
+    (limits.depth, limits.nodes, limits.analyse) = (args.depth, args.nodes, true);
+    limits.move_time = args.movetime.map(Duration::from_millis);
+    if !limits.is_bounded() {
+        limits.move_time = Some(DEFAULT_TIME);
+    }
+
+    let control = Control::new();
+    let mut shown = Report::default();
+    let report = engine.search(&*state, &limits, &control, &mut |report| {
+        if report.elapsed >= FIRST_SHOWN {
+            shown = report.clone();
+            // The same error comes back when the result is printed.
+            if print_lines(args.output, &*state, report).is_err() {
+                control.stop();
+            }
+        }
+    });
+    if (shown.depth, &shown.lines) != (report.depth, &report.lines) {
+        print_lines(args.output, &*state, &report)?;
+    }
+    Ok(print_result(args.output, &*state, &report)?)
+}
+
+fn print_lines(output: OutputFlag, state: &dyn GameState, report: &Report) -> io::Result<()> {
+    let (depth, nodes, seconds) = (report.depth, report.nodes, report.elapsed.as_secs_f64());
+    for (line, rank) in report.lines.iter().zip(1..) {
+        let (names, score) = (names(state, line), score_text(line.score));
+        output.print(
+            format_args!(
+                "depth {depth:>2}  {score:>10}  {seconds:>6.2} s  {}",
+                names.join(" ")
+            ),
+            json!({
+                "depth": depth, "multipv": rank, "score": score_json(line.score),
+                "nodes": nodes, "seconds": seconds, "pv": names,
+            }),
+        )?;
+    }
+    Ok(())
+}
+
+fn print_result(output: OutputFlag, state: &dyn GameState, report: &Report) -> io::Result<()> {
+    let line = report.lines.first();
+    let best = report.best_move().map(|id| state.move_name(id));
+    let ended = state.outcome().map(|outcome| outcome.reason);
+    let text = match (&best, &ended) {
+        (Some(best), None) => format!("best move {best}"),
+        (Some(best), Some(reason)) => format!("best move {best}, but the game is drawn: {reason}"),
+        (None, reason) => format!(
+            "the game is over: {}",
+            reason.as_deref().unwrap_or("no move")
+        ),
+    };
+    output.print(
+        text,
+        json!({
+            "bestmove": best, "score": line.map(|line| score_json(line.score)),
+            "pv": line.map_or_else(Vec::new, |line| names(state, line)), "depth": report.depth,
+            "nodes": report.nodes, "seconds": report.elapsed.as_secs_f64(), "game_over": ended,
+        }),
+    )
+}
+
+fn names(state: &dyn GameState, line: &Line) -> Vec<String> {
+    let mut state = state.fork();
+    let name_and_play = |&id| {
+        let name = state.move_name(id);
+        state.play(id);
+        name
+    };
+    line.moves.iter().map(name_and_play).collect()
+}
+
+/// In men, or in moves to the end of the game.
+fn score_text(score: Score) -> String {
+    match score {
+        Score::Win(plies) => format!("win in {}", plies.div_ceil(2)),
+        Score::Loss(plies) => format!("loss in {}", plies.div_ceil(2)),
+        Score::Eval(value) => format!("{:+.2}", f64::from(value) / 100.0),
+        other => format!("{other:?}"),
+    }
+}
+
+fn score_json(score: Score) -> serde_json::Value {
+    match score {
+        Score::Win(plies) => json!({ "win": plies }),
+        Score::Loss(plies) => json!({ "loss": plies }),
+        Score::Eval(value) => json!({ "cp": value }),
+        _ => json!(null),
+    }
+}

@@ -1,0 +1,70 @@
+//! `damka bench`
+
+use std::time::Duration;
+
+use damka_engine::{
+    Control, DrawRules, Engine, Eval, GameSpec, GameState, Limits, MAX_DEPTH, instruction_set,
+};
+use serde_json::json;
+
+use crate::failure::Outcome;
+use crate::flags::{OutputFlag, SearchFlags};
+
+/// The plies into a game at which positions are taken.
+const STAGES: [usize; 6] = [0, 15, 30, 45, 60, 75];
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The game
+    #[arg(long, value_name = "SPEC", default_value = "international")]
+    game: GameSpec,
+    /// The depth of each search
+    #[arg(long, value_name = "N", default_value_t = 17)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_DEPTH)))]
+    depth: u32,
+    #[command(flatten)]
+    search: SearchFlags,
+    #[command(flatten)]
+    output: OutputFlag,
+}
+
+pub(super) fn run(args: &Args) -> Outcome {
+    let mut engine = args.search.engine()?;
+    let mut limits = Limits::default();
+    limits.depth = Some(args.depth);
+    let (mut nodes, mut time) = (0, Duration::ZERO);
+    for state in positions(&args.game) {
+        engine.new_game();
+        let report = engine.search(&*state, &limits, &Control::new(), &mut |_| {});
+        nodes += report.nodes;
+        time += report.elapsed;
+    }
+    let (seconds, cpu) = (time.as_secs_f64(), instruction_set());
+    let rate = (nodes as f64 / seconds.max(1e-9)) as u64;
+    args.output.print(
+        format_args!("{nodes} nodes in {seconds:.3} s, {rate} nodes a second ({cpu})"),
+        json!({ "nodes": nodes, "seconds": seconds, "nps": rate, "cpu": cpu }),
+    )?;
+    Ok(())
+}
+
+/// Positions from the opening to the ending, out of one shallow game of self-play.
+///
+/// That game is searched in full width with the simple evaluation, so tuning leaves it unchanged.
+fn positions(game: &GameSpec) -> Vec<Box<dyn GameState>> {
+    let mut engine = Engine::new();
+    engine.settings.selective = false;
+    engine.settings.eval = Eval::Simple;
+    let mut limits = Limits::default();
+    limits.depth = Some(5);
+    let mut state = game.start(DrawRules::default());
+    let mut positions = Vec::new();
+    while positions.len() < STAGES.len() && state.outcome().is_none() {
+        if state.plies() >= STAGES[positions.len()] && state.legal_moves().len() > 2 {
+            positions.push(state.fork());
+        }
+        let report = engine.search(&*state, &limits, &Control::new(), &mut |_| {});
+        state.play(report.best_move().expect("the game is not over"));
+    }
+    positions
+}
