@@ -1,4 +1,6 @@
-//! The line protocols and game files of damka.
+//! The protocols and game files of damka.
+//!
+//! [`serve`] runs the engine over Hub or UGI, and [`dxp`] over DXP. Each takes [`Options`].
 
 pub mod client;
 pub mod dxp;
@@ -6,4 +8,19 @@ pub mod dxp;
 pub mod hub;
 #[doc(hidden)]
 pub mod lines;
+mod number;
+mod options;
 pub mod pdn;
+mod server;
+mod session;
+mod ugi;
+
+#[doc(hidden)]
+pub use options::OptionSpec;
+pub use options::{OptionError, Options};
+pub use server::{Dialect, serve};
+
+// How the engine introduces itself.
+const NAME: &str = "damka";
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+const AUTHOR: &str = "the damka project";

@@ -1,1 +1,8 @@
 //! The engine behind its protocols.
+
+mod fuzz;
+mod hub;
+mod launch;
+mod process;
+mod shutdown;
+mod ugi;

@@ -1,17 +1,67 @@
 //! The commands that run the engine behind a protocol.
 
-use crate::failure::Outcome;
+mod flags;
+mod logging;
+
+use std::io::{self, BufReader, IsTerminal, Write};
+use std::path::PathBuf;
+
+use damka_protocol::{Dialect, Options};
+
+use self::flags::OptionFlags;
+pub(crate) use self::flags::arguments;
+use crate::failure::{Failure, Outcome};
+
+const HINT: &str = "damka is waiting for a GUI: type `ugi` or `hub`, `quit` to leave, \
+                    or run `damka --help`.";
 
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+#[group(skip)]
+pub(crate) struct Args {
+    /// Append the protocol traffic to this file
+    #[arg(long, value_name = "FILE", env = "DAMKA_LOG_FILE")]
+    log_file: Option<PathBuf>,
+    #[command(flatten)]
+    flags: OptionFlags,
+}
+
+impl Args {
+    /// Starts the log and reads the options.
+    fn start(&self) -> Result<Options, Failure> {
+        logging::start(self.log_file.as_deref())?;
+        Ok(self.flags.options()?)
+    }
+}
 
 #[derive(clap::Subcommand)]
-pub(crate) enum Command {}
+pub(crate) enum Command {
+    /// Run the engine over Hub, for draughts GUIs and bots
+    Hub(Args),
+    /// Run the engine over UGI, for match runners and scripts
+    Ugi(Args),
+}
 
-pub(crate) fn run_bare(_: Args) -> Outcome {
-    Ok(())
+pub(crate) fn run_bare(args: Args) -> Outcome {
+    if io::stdin().is_terminal() {
+        writeln!(io::stderr(), "{HINT}")?;
+    }
+    serve(None, &args)
 }
 
 pub(crate) fn run(command: Command) -> Outcome {
-    match command {}
+    match command {
+        Command::Hub(args) => serve(Some(Dialect::Hub), &args),
+        Command::Ugi(args) => serve(Some(Dialect::Ugi), &args),
+    }
+}
+
+fn serve(dialect: Option<Dialect>, args: &Args) -> Outcome {
+    let options = args.start()?;
+    let input = BufReader::new(io::stdin());
+    Ok(damka_protocol::serve(
+        dialect,
+        options,
+        input,
+        io::stdout(),
+    )?)
 }

@@ -1,0 +1,198 @@
+//! Hub lines as typed commands.
+
+use std::time::Duration;
+
+use damka_engine::{Clock, Limits};
+
+use super::line::{Line, SyntaxError};
+use crate::lines::{BadLine, LineFault};
+use crate::number::{self, NotANumber};
+use crate::server::Request;
+use crate::session::PositionText;
+
+/// For `go think` without a limit, which no client means as "for ever".
+const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(1);
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub(crate) enum CommandError {
+    #[error(transparent)]
+    Line(#[from] LineFault),
+    #[error(transparent)]
+    Syntax(#[from] SyntaxError),
+    #[error(transparent)]
+    Number(#[from] NotANumber),
+    #[error("set-param needs a name")]
+    NoName,
+}
+
+pub(crate) enum Command {
+    Hub,
+    Init,
+    NewGame,
+    SetParam {
+        name: String,
+        value: String,
+    },
+    Pos(Result<PositionText, CommandError>),
+    Level(Level),
+    /// An unreadable `go` still needs its `done`.
+    Go(Result<Mode, CommandError>),
+    Invalid(CommandError),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Mode {
+    Think,
+    Ponder,
+    Analyze,
+}
+
+/// What `level` lines have said. Times are in seconds.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Level {
+    depth: Option<f64>,
+    nodes: Option<f64>,
+    move_time: Option<f64>,
+    time: Option<f64>,
+    increment: Option<f64>,
+    moves: Option<f64>,
+    infinite: bool,
+}
+
+impl Level {
+    fn parse(line: &Line<'_>) -> Result<Self, NotANumber> {
+        let number = |key| {
+            line.get(key)
+                .map(|text| number::parse(key, text))
+                .transpose()
+        };
+        Ok(Self {
+            depth: number("depth")?,
+            nodes: number("nodes")?,
+            move_time: number("move-time")?,
+            time: number("time")?,
+            increment: number("inc")?,
+            moves: number("moves")?,
+            infinite: line.get("infinite").is_some(),
+        })
+    }
+
+    /// Both lines together. Where both give a value, `later` counts.
+    pub(super) fn and(self, later: Self) -> Self {
+        Self {
+            depth: later.depth.or(self.depth),
+            nodes: later.nodes.or(self.nodes),
+            move_time: later.move_time.or(self.move_time),
+            time: later.time.or(self.time),
+            increment: later.increment.or(self.increment),
+            moves: later.moves.or(self.moves),
+            infinite: later.infinite || self.infinite,
+        }
+    }
+
+    pub(super) fn limits(self, mode: Mode) -> Limits {
+        let increment = self.increment.unwrap_or_default();
+        let mut limits = Limits::default();
+        limits.depth = self.depth.map(number::depth);
+        limits.nodes = self.nodes.map(number::nodes);
+        limits.move_time = self.move_time.map(number::seconds);
+        limits.clock = self.time.map(|time| Clock {
+            // Clients subtract the increment from their clock, so only the sum may be clamped.
+            remaining: number::seconds(time + increment),
+            increment: number::seconds(increment),
+            moves_to_go: self.moves.and_then(number::moves_to_go),
+        });
+        limits.analyse = mode == Mode::Analyze;
+        if !(limits.is_bounded() || limits.analyse || self.infinite) {
+            limits.move_time = Some(DEFAULT_MOVE_TIME);
+        }
+        limits
+    }
+}
+
+/// What a line asks for. Hub prescribes silence for a command that is not known.
+pub(super) fn parse(text: Result<&str, &BadLine>) -> Option<Request<Command>> {
+    let (start, line) = match text {
+        Ok(text) => (text, Line::parse(text).map_err(CommandError::from)),
+        Err(bad) => (bad.start.as_str(), Err(bad.fault.into())),
+    };
+    let command = match start.split_whitespace().next()? {
+        "stop" => return Some(Request::Stop),
+        "ponder-hit" => return Some(Request::PonderHit),
+        "ping" => return Some(Request::Ping),
+        "quit" => return Some(Request::Quit),
+        "hub" => Ok(Command::Hub),
+        "init" => Ok(Command::Init),
+        "new-game" => Ok(Command::NewGame),
+        "set-param" => line.and_then(|line| set_param(&line)),
+        "pos" => Ok(Command::Pos(line.map(|line| position(&line)))),
+        "level" => line.and_then(|line| Ok(Command::Level(Level::parse(&line)?))),
+        "go" => Ok(Command::Go(line.map(|line| mode(&line)))),
+        _ => return None,
+    };
+    Some(Request::InTurn(command.unwrap_or_else(Command::Invalid)))
+}
+
+fn set_param(line: &Line<'_>) -> Result<Command, CommandError> {
+    Ok(Command::SetParam {
+        name: line.get("name").ok_or(CommandError::NoName)?.to_owned(),
+        value: line.get("value").unwrap_or_default().to_owned(),
+    })
+}
+
+fn position(line: &Line<'_>) -> PositionText {
+    PositionText {
+        start: line.get("pos").map(str::to_owned),
+        moves: line.get("moves").unwrap_or_default().to_owned(),
+    }
+}
+
+fn mode(line: &Line<'_>) -> Mode {
+    if line.get("ponder").is_some() {
+        Mode::Ponder
+    } else if line.get("analyze").is_some() {
+        Mode::Analyze
+    } else {
+        Mode::Think
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn limits(lines: &[&str], mode: Mode) -> Limits {
+        let level = |text: &&str| Level::parse(&Line::parse(text).unwrap()).unwrap();
+        let levels = lines.iter().map(level);
+        levels.fold(Level::default(), Level::and).limits(mode)
+    }
+
+    #[test]
+    fn the_increment_is_credited_before_the_clock_is_clamped() {
+        for (line, remaining, increment) in [
+            ("level time=90 inc=2", 92_000, 2_000),
+            ("level time=-1 inc=2", 1_000, 2_000),
+            ("level time=-3 inc=2", 0, 2_000),
+            ("level time=5,5 inc=-0.5", 5_000, 0),
+        ] {
+            let clock = limits(&[line], Mode::Think).clock.unwrap();
+            assert_eq!(clock.remaining.as_millis(), remaining, "{line}");
+            assert_eq!(clock.increment.as_millis(), increment, "{line}");
+        }
+    }
+
+    #[test]
+    fn level_lines_add_up() {
+        let lines = ["level depth=3", "level ply=9 nodes=50", "level depth=4"];
+        let limits = limits(&lines, Mode::Think);
+        assert_eq!((limits.depth, limits.nodes), (Some(4), Some(50)));
+        assert_eq!(limits.move_time, None);
+    }
+
+    #[test]
+    fn only_analysis_and_infinite_are_unlimited() {
+        assert!(limits(&[], Mode::Think).is_bounded());
+        assert!(!limits(&[], Mode::Analyze).is_bounded());
+        assert!(!limits(&["level infinite"], Mode::Think).is_bounded());
+    }
+}

@@ -1,0 +1,224 @@
+//! The engine's options. One table serves every dialect, the command line and the environment.
+
+mod table;
+
+use damka_engine::{DEFAULT_HASH_MIB, DrawRules, GameSpec, HashError, Settings, SpecError};
+
+use crate::Dialect;
+use crate::hub::notation::Numbering;
+
+/// A value for every option.
+///
+/// ```
+/// let mut options = damka_protocol::Options::default();
+/// options.set("game", "Checkers")?;
+/// assert_eq!(options.get("Game")?, "english");
+/// # Ok::<(), damka_protocol::OptionError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub(crate) game: GameSpec,
+    pub(crate) draw_rules: DrawRules,
+    pub(crate) hash_mib: usize,
+    pub(crate) search: Settings,
+    /// `None` leaves it to what the client sends.
+    pub(crate) hub_numbering: Option<Numbering>,
+    pub(crate) hub_nudge: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            game: GameSpec::default(),
+            draw_rules: DrawRules::default(),
+            hash_mib: DEFAULT_HASH_MIB,
+            search: Settings::default(),
+            hub_numbering: None,
+            hub_nudge: false,
+        }
+    }
+}
+
+impl Options {
+    /// Sets an option. Names ignore letter case, `-` and `_`. On an error nothing changes.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
+        let option = OptionSpec::find(name)?;
+        let kind = (option.kind)();
+        let Some(checked) = kind.check(value.trim()) else {
+            return Err(OptionError::BadValue {
+                option: option.name,
+                value: value.to_owned(),
+                expected: kind.describe(),
+            });
+        };
+        (option.set)(self, &checked)
+    }
+
+    /// The value of an option, in the form that [`set`](Self::set) reads.
+    pub fn get(&self, name: &str) -> Result<String, OptionError> {
+        Ok(OptionSpec::find(name)?.value(self))
+    }
+}
+
+/// Why an option was not set.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum OptionError {
+    /// No option has this name.
+    #[error("there is no option '{0}'")]
+    Unknown(String),
+    /// The option does not take this value.
+    #[error("{option} takes {expected}, not '{value}'")]
+    BadValue {
+        /// The option's name.
+        option: &'static str,
+        /// What was given.
+        value: String,
+        /// What it takes, in words.
+        expected: String,
+    },
+    /// The value names no game.
+    #[error(transparent)]
+    Game(#[from] SpecError),
+    /// The hash table could not be allocated.
+    #[error(transparent)]
+    Hash(#[from] HashError),
+}
+
+/// The values that an option takes.
+pub(crate) enum Kind {
+    Flag,
+    Integer { min: usize, max: usize },
+    Choice(Vec<String>),
+    GameSpec,
+}
+
+impl Kind {
+    fn choice(values: impl IntoIterator<Item = impl ToString>) -> Self {
+        Self::Choice(values.into_iter().map(|value| value.to_string()).collect())
+    }
+
+    /// The value in its canonical spelling, if it is one of this kind.
+    fn check(&self, text: &str) -> Option<String> {
+        let lower = text.to_ascii_lowercase();
+        match self {
+            Self::Flag => match lower.as_str() {
+                "true" | "on" | "1" => Some(true.to_string()),
+                "false" | "off" | "0" => Some(false.to_string()),
+                _ => None,
+            },
+            Self::Integer { min, max } => {
+                let number = text.parse::<usize>().ok()?;
+                (*min..=*max).contains(&number).then(|| number.to_string())
+            }
+            Self::Choice(values) => values.contains(&lower).then_some(lower),
+            Self::GameSpec => Some(text.to_owned()),
+        }
+    }
+
+    fn describe(&self) -> String {
+        match self {
+            Self::Flag => "true or false".into(),
+            Self::Integer { min, max } => format!("a whole number from {min} to {max}"),
+            Self::Choice(values) => format!("one of {}", values.join(", ")),
+            Self::GameSpec => "a game that `damka games` lists".into(),
+        }
+    }
+}
+
+/// A row of the option table.
+#[doc(hidden)]
+pub struct OptionSpec {
+    /// As UGI spells it.
+    pub name: &'static str,
+    pub help: &'static str,
+    /// The dialects that declare it. Every dialect accepts it.
+    listed_in: &'static [Dialect],
+    pub(crate) kind: fn() -> Kind,
+    get: fn(&Options) -> String,
+    /// Gets only what [`Kind::check`] has passed.
+    set: fn(&mut Options, &str) -> Result<(), OptionError>,
+}
+
+impl OptionSpec {
+    pub fn all() -> &'static [Self] {
+        table::OPTIONS
+    }
+
+    pub fn find(name: &str) -> Result<&'static Self, OptionError> {
+        let letters = |name: &str| name.replace(['-', '_', ' '], "").to_ascii_lowercase();
+        let wanted = letters(name);
+        let found = Self::all().iter().find(|row| letters(row.name) == wanted);
+        found.ok_or_else(|| OptionError::Unknown(name.to_owned()))
+    }
+
+    pub(crate) fn listed_in(dialect: Dialect) -> impl Iterator<Item = &'static Self> {
+        let listed = move |row: &&Self| row.listed_in.contains(&dialect);
+        Self::all().iter().filter(listed)
+    }
+
+    /// The name as Hub and the command line spell it: `MultiPV` is `multi-pv`.
+    pub fn hyphenated_name(&self) -> String {
+        let mut name = String::new();
+        let mut after_lower_case = false;
+        for letter in self.name.chars() {
+            if after_lower_case && letter.is_ascii_uppercase() {
+                name.push('-');
+            }
+            after_lower_case = letter.is_ascii_lowercase();
+            name.push(letter.to_ascii_lowercase());
+        }
+        name
+    }
+
+    pub fn is_flag(&self) -> bool {
+        matches!((self.kind)(), Kind::Flag)
+    }
+
+    pub fn value(&self, options: &Options) -> String {
+        (self.get)(options)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_declared_value_can_be_set_and_read_back() {
+        for row in OptionSpec::all() {
+            let values = match (row.kind)() {
+                Kind::Flag => vec!["true".into(), "false".into()],
+                Kind::Integer { min, max } => vec![min.to_string(), max.to_string()],
+                // A variant has several names, of which it gives back one.
+                Kind::Choice(_) if row.name == "Variant" => vec!["bt".into(), "normal".into()],
+                Kind::Choice(values) => values,
+                Kind::GameSpec => vec!["frisian".into()],
+            };
+            let mut options = Options::default();
+            for value in values.into_iter().chain([row.value(&options)]) {
+                let name = row.hyphenated_name();
+                options.set(&name, &value.to_uppercase()).unwrap();
+                assert_eq!(row.value(&options), value, "{name}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_bad_value_changes_nothing() {
+        let mut options = Options::default();
+        for row in OptionSpec::all() {
+            for value in ["", "-1", "nonsense", "99999999999999999999999"] {
+                assert!(options.set(row.name, value).is_err(), "{}", row.name);
+            }
+            assert_eq!(row.value(&options), row.value(&Options::default()));
+        }
+    }
+
+    #[test]
+    fn tt_size_is_the_logarithm_of_16_byte_entries() {
+        let mut options = Options::default();
+        options.set("tt-size", "24").unwrap();
+        assert_eq!(options.get("Hash").unwrap(), "256");
+    }
+}

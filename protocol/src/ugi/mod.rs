@@ -1,0 +1,6 @@
+//! The Universal Game Interface: UCI without the chess, and with the engine as referee.
+
+mod command;
+mod go;
+mod query;
+pub(crate) mod speaker;

@@ -1,0 +1,120 @@
+//! The queries, which let a frontend or a match runner do without rules of its own.
+
+use std::str::FromStr;
+
+use damka_engine::{GameState, Outcome, Seat, catalog};
+use serde_json::{Value, json};
+
+use super::command::CommandError;
+use crate::session::{Position, PositionError};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Query {
+    P1Turn,
+    GameOver,
+    Result,
+    Games,
+    Fen,
+    Moves,
+    Board,
+    Status,
+}
+
+impl FromStr for Query {
+    type Err = CommandError;
+
+    fn from_str(name: &str) -> Result<Self, CommandError> {
+        Ok(match name {
+            "p1turn" => Self::P1Turn,
+            "gameover" => Self::GameOver,
+            "result" => Self::Result,
+            "games" => Self::Games,
+            "fen" => Self::Fen,
+            "moves" => Self::Moves,
+            "board" => Self::Board,
+            "status" => Self::Status,
+            _ => return Err(CommandError::unknown("query", name)),
+        })
+    }
+}
+
+impl Query {
+    /// What follows `response`.
+    pub(super) fn answer(self, position: &Position) -> Result<String, PositionError> {
+        let state = position.state();
+        Ok(match self {
+            Self::P1Turn => state?.turn().includes(0).to_string(),
+            Self::GameOver => state?.outcome().is_some().to_string(),
+            Self::Result => result(state?.outcome().as_ref()),
+            Self::Games => games().to_string(),
+            Self::Fen => state?.fen(),
+            Self::Moves => moves(state?).to_string(),
+            Self::Board => board(state?).to_string(),
+            Self::Status => status(state?).to_string(),
+        })
+    }
+
+    /// What follows `response` when there is no position.
+    pub(super) fn fallback(self) -> &'static str {
+        // A runner that is told the game goes on would ask for moves for ever.
+        if self == Self::GameOver {
+            "true"
+        } else {
+            "none"
+        }
+    }
+}
+
+fn player(seat: Seat) -> String {
+    format!("p{}", seat + 1)
+}
+
+fn result(outcome: Option<&Outcome>) -> String {
+    match outcome.map(Outcome::winner) {
+        Some(Some(seat)) => player(seat) + "win",
+        Some(None) => "draw".into(),
+        None => "none".into(),
+    }
+}
+
+fn games() -> Value {
+    let entries = catalog().into_iter();
+    entries
+        .map(|game| json!({ "name": game.name, "aliases": game.aliases, "summary": game.summary }))
+        .collect()
+}
+
+fn moves(state: &dyn GameState) -> Value {
+    let describe = |id| {
+        let detail = state.move_detail(id);
+        json!({
+            "move": state.move_name(id),
+            "player": player(detail.seat),
+            "route": detail.route,
+            "victims": detail.victims,
+        })
+    };
+    state.legal_moves().into_iter().map(describe).collect()
+}
+
+fn board(state: &dyn GameState) -> Value {
+    let piece = |&(seat, kind): &(Seat, &str)| json!({ "player": player(seat), "kind": kind });
+    let cells = state.cells().into_iter().map(|cell| {
+        let pieces: Value = cell.pieces.iter().map(piece).collect();
+        json!({ "cell": cell.name, "x": cell.x, "y": cell.y, "pieces": pieces })
+    });
+    cells.collect()
+}
+
+fn status(state: &dyn GameState) -> Value {
+    let outcome = state.outcome();
+    let counters = state.counters().into_iter();
+    let counters = counters.map(|c| json!({ "name": c.name, "count": c.count, "limit": c.limit }));
+    json!({
+        "game": state.spec().to_string(),
+        "turn": state.turn().seats().map(player).collect::<Value>(),
+        "result": result(outcome.as_ref()),
+        "reason": outcome.map(|outcome| outcome.reason),
+        "counters": counters.collect::<Value>(),
+    })
+}

@@ -1,0 +1,84 @@
+//! What the command line, the environment and the first line decide.
+
+use super::process::{Engine, after, damka};
+
+fn declared(command: &mut std::process::Command, option: &str) -> String {
+    let line = Engine::spawn(command).ask("ugi", &format!("option name {option} "));
+    let mut words = line.split(' ').skip_while(|word| *word != "default");
+    words.nth(1).unwrap().to_owned()
+}
+
+#[test]
+fn the_first_command_picks_the_dialect() {
+    for (opening, answer) in [
+        ("hub", "wait"),
+        ("\u{feff}ugi\r", "ugiok"),
+        ("\nnonsense\nuci", "uciok"),
+        ("isready", "readyok"),
+        ("go depth 1", "bestmove"),
+        ("level depth=1\ngo think", "done"),
+    ] {
+        let mut engine = Engine::start(&[]);
+        engine.ask(opening, answer);
+        assert!(engine.finish().is_empty());
+    }
+    assert!(Engine::start(&[]).finish().is_empty());
+}
+
+#[test]
+fn flags_outrank_the_environment() {
+    let with_variable =
+        |arguments: &[&str]| declared(damka(arguments).env("DAMKA_GAME", "Russian"), "Game");
+    assert_eq!(with_variable(&[]), "russian");
+    assert_eq!(with_variable(&["ugi", "--game", "checkers"]), "english");
+    assert_eq!(with_variable(&["--variant=bt"]), "breakthrough");
+}
+
+#[test]
+fn a_bad_setting_is_named_and_ends_with_status_2() {
+    let from_flag = Engine::start(&["ugi", "--threads", "0"]).exit();
+    let from_variable = Engine::spawn(damka(&["hub"]).env("DAMKA_GAME", "chess")).exit();
+    let unknown = Engine::start(&["ugi", "--bb-size=6"]).exit();
+    for ((status, message), place) in [
+        (from_flag, "--threads"),
+        (from_variable, "DAMKA_GAME"),
+        (unknown, "--bb-size"),
+    ] {
+        assert_eq!(status, Some(2));
+        assert!(message.contains(place), "{message}");
+    }
+}
+
+#[test]
+fn the_log_file_gets_the_traffic_and_stderr_does_not() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("damka.log");
+    let mut engine = Engine::start(&["ugi", &format!("--log-file={}", path.display())]);
+    engine.send("query p1turn");
+    assert_eq!(after("response ", &engine.finish()), ["true"]);
+    let log = std::fs::read_to_string(path).unwrap();
+    assert!(
+        log.contains("< query p1turn") && log.contains("> response true"),
+        "{log}"
+    );
+}
+
+/// The size is within the option's range, so it is the allocation that fails.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_hash_table_that_does_not_fit_is_an_error_line() {
+    use std::process::{Command, Stdio};
+
+    let mut shell = Command::new("sh");
+    shell.args(["-c", "ulimit -v 2000000 && exec \"$0\" ugi --hash 2"]);
+    shell.arg(env!("CARGO_BIN_EXE_damka")).stdin(Stdio::piped());
+    let mut engine = Engine::spawn(shell.stdout(Stdio::piped()).stderr(Stdio::piped()));
+    let error = engine.ask("setoption name Hash value 4096", "");
+    assert!(error.starts_with("info string error: "), "{error}");
+    assert!(
+        engine
+            .ask("ugi", "option name Hash")
+            .contains(" default 2 ")
+    );
+    engine.ask("go depth 3", "bestmove 3");
+}
