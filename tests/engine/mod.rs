@@ -1,5 +1,6 @@
 //! The engine behind its protocols.
 
+mod dxp;
 mod fuzz;
 mod hub;
 mod launch;

@@ -1,5 +1,6 @@
 //! The commands that run the engine behind a protocol.
 
+mod dxp;
 mod flags;
 mod logging;
 
@@ -39,6 +40,8 @@ pub(crate) enum Command {
     Hub(Args),
     /// Run the engine over UGI, for match runners and scripts
     Ugi(Args),
+    /// Play another draughts program over DXP, on a TCP connection
+    Dxp(dxp::Args),
 }
 
 pub(crate) fn run_bare(args: Args) -> Outcome {
@@ -52,6 +55,7 @@ pub(crate) fn run(command: Command) -> Outcome {
     match command {
         Command::Hub(args) => serve(Some(Dialect::Hub), &args),
         Command::Ugi(args) => serve(Some(Dialect::Ugi), &args),
+        Command::Dxp(args) => dxp::run(&args),
     }
 }
 
