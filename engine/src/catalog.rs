@@ -55,6 +55,7 @@ impl GameSpec {
         match variant.family {
             FamilyName::Flying => start::<family::Flying>(variant, draws),
             FamilyName::Wide => start::<family::Wide>(variant, draws),
+            FamilyName::Spanish => start::<family::Spanish>(variant, draws),
             FamilyName::Short => start::<family::Short>(variant, draws),
             FamilyName::Frisian => start::<family::Frisian>(variant, draws),
             FamilyName::Thai => start::<family::Thai>(variant, draws),

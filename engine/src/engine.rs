@@ -77,10 +77,7 @@ impl Engine {
 
     /// Replaces the hash table with an empty one of `mib` MiB. On an error the old one stays.
     pub fn set_hash(&mut self, mib: usize) -> Result<(), HashError> {
-        // The old table is freed before the new one is touched, so the two never add up.
-        self.table = Table::with_mib(mib)?;
-        self.table.clear();
-        Ok(())
+        self.table.resize(mib)
     }
 
     /// Forgets what earlier searches found. Call it also when the game or its draw rules change.

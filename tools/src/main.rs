@@ -44,5 +44,5 @@ fn run(cli: Cli) -> Outcome {
 }
 
 fn main() -> ExitCode {
-    failure::exit_code(run(Cli::parse()))
+    failure::exit_code(run(Cli::parse_from(engine::arguments())))
 }

@@ -28,9 +28,10 @@ pub(super) fn count_leaves<G: Game>(
         game,
         control,
         moves: Vec::new(),
+        scratch: Vec::new(),
     };
     let leaves = match Modern::detect() {
-        _ if depth == 1 => game.count_moves(position, &mut counter.moves) as u64,
+        _ if depth == 1 => game.count_moves(position, &mut counter.scratch) as u64,
         Some(cpu) => counter.count(cpu, position, depth),
         None => counter.count(Baseline, position, depth),
     };
@@ -42,6 +43,7 @@ struct Counter<'a, G: Game> {
     control: &'a Control,
     /// The moves of every position on the current line.
     moves: Vec<G::Move>,
+    scratch: Vec<G::Move>,
 }
 
 impl<G: Game> Counter<'_, G> {
@@ -51,13 +53,13 @@ impl<G: Game> Counter<'_, G> {
         cpu.run(
             #[inline(always)]
             move || {
-                let (game, start) = (self.game, self.moves.len());
+                let (game, position, start) = (self.game, &{ *position }, self.moves.len());
                 game.moves(position, &mut self.moves);
                 let mut leaves = 0;
                 if depth == 2 {
-                    for index in start..self.moves.len() {
-                        let next = game.play(position, self.moves[index]);
-                        leaves += game.count_moves(&next, &mut self.moves) as u64;
+                    for &mv in &self.moves[start..] {
+                        leaves +=
+                            game.count_moves(&game.play(position, mv), &mut self.scratch) as u64;
                     }
                 } else if !self.control.is_stopped() {
                     for index in start..self.moves.len() {

@@ -91,22 +91,22 @@ impl Table {
         }
     }
 
-    pub(crate) fn with_mib(mib: usize) -> Result<Self, HashError> {
+    /// Makes this an empty table of `mib` MiB. On an error nothing changes.
+    pub(crate) fn resize(&mut self, mib: usize) -> Result<(), HashError> {
         if !(1..=MAX_HASH_MIB).contains(&mib) {
             return Err(HashError::Range(mib));
         }
-        let words = Words::mapped(mib << 20).map_err(|error| HashError::Allocation {
+        let refused = |error: std::io::Error| HashError::Allocation {
             mib,
             cause: error.to_string(),
-        })?;
-        Ok(Self {
-            words,
-            age: 0,
-            is_clear: false,
-        })
+        };
+        self.words = Words::mapped(mib << 20, self.words.bytes()).map_err(refused)?;
+        // Clearing makes the memory resident, which would otherwise cost search time.
+        self.is_clear = false;
+        self.clear();
+        Ok(())
     }
 
-    /// Empties the table. That also makes a new table resident, which would otherwise cost search time.
     pub(crate) fn clear(&mut self) {
         if !self.is_clear {
             self.words.zero();
@@ -188,7 +188,8 @@ mod tests {
 
     #[test]
     fn an_entry_comes_back_as_stored_until_the_table_is_cleared() {
-        let mut table = Table::with_mib(1).unwrap();
+        let mut table = Table::tiny();
+        table.resize(1).unwrap();
         let key = 0x1234_5678_9abc_def0;
         let shared = table.begin_search();
         shared.store(key, Entry::new(-29_990, Some(510), 127, Bound::Upper));

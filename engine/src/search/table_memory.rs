@@ -5,6 +5,9 @@ use std::sync::atomic::AtomicU64;
 
 use memmap2::MmapMut;
 
+/// Asking the system about its memory is not worth the time up to this many bytes.
+const ALWAYS_FITS: usize = 64 << 20;
+
 /// Zeroed words. A large table is mapped, so that it can have huge pages and a refusal is an error.
 #[derive(Debug)]
 pub(super) enum Words {
@@ -17,12 +20,27 @@ impl Words {
         Self::Heap((0..count).map(|_| AtomicU64::new(0)).collect())
     }
 
-    pub(super) fn mapped(bytes: usize) -> io::Result<Self> {
+    /// `replaced` is the size of a table that will be freed before this one is touched.
+    pub(super) fn mapped(bytes: usize, replaced: usize) -> io::Result<Self> {
+        if bytes > ALWAYS_FITS {
+            let available = available_memory().saturating_add(replaced);
+            if bytes > available {
+                let cause = format!("only {} MiB are available", available >> 20);
+                return Err(io::Error::new(io::ErrorKind::OutOfMemory, cause));
+            }
+        }
         let map = MmapMut::map_anon(bytes)?;
         // Only advice: without huge pages the table works, a little slower.
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);
         Ok(Self::Mapped(map))
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        match self {
+            Self::Heap(words) => size_of_val(&**words),
+            Self::Mapped(map) => map.len(),
+        }
     }
 
     pub(super) fn zero(&mut self) {
@@ -42,4 +60,17 @@ impl Words {
             }
         }
     }
+}
+
+/// The bytes that can be touched without harm. A system may grant more, and then kill the process.
+fn available_memory() -> usize {
+    let mut system = sysinfo::System::new();
+    system.refresh_memory();
+    if system.total_memory() == 0 {
+        // The system does not say.
+        return usize::MAX;
+    }
+    let container = system.cgroup_limits();
+    let in_container = container.map_or(u64::MAX, |it| it.total_memory.saturating_sub(it.rss));
+    usize::try_from(system.available_memory().min(in_container)).unwrap_or(usize::MAX)
 }

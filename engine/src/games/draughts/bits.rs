@@ -46,6 +46,11 @@ pub(crate) trait Bits:
     }
 
     #[inline(always)]
+    fn has_several(self) -> bool {
+        (self & self.minus_one()).any()
+    }
+
+    #[inline(always)]
     fn only_if(self, condition: bool) -> Self {
         if condition { self } else { Self::NONE }
     }

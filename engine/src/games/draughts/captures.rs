@@ -1,48 +1,48 @@
 //! Finds out whether there is a capture, and lists the simple ones a whole board at a time.
 //!
-//! Most captures are one jump by a man. Anything longer goes to [`super::hunt`].
+//! Most captures are one jump by a man, or one chain of them. The rest go to [`super::hunt`].
 
 use super::bits::Bits;
 use super::family::{Direction, Family, each_direction};
 use super::hunt::Hunt;
 use super::position::{Move, Position};
 use super::rules::Draughts;
-use super::variant::{Priority, Promotion};
+use super::variant::Priority;
 
 impl<F: Family> Draughts<F> {
     /// All squares if the mover's men may capture in `direction`, else none.
     #[inline(always)]
-    pub(super) fn man_capture_mask(
-        &self,
-        position: &Position<F::Bits>,
-        direction: Direction,
-    ) -> F::Bits {
-        let sideways = direction.abs() == 1;
-        if sideways || (direction < 0) == position.second_seat_moves {
-            self.board
-        } else {
-            self.backward
-        }
+    pub(super) fn man_capture_mask(position: &Position<F::Bits>, direction: Direction) -> F::Bits {
+        let is_backward = direction.abs() != 1 && (direction < 0) == (position.mover() == 0);
+        (!F::Bits::NONE).only_if(F::MEN_CAPTURE_BACKWARD || !is_backward)
     }
 
     /// The pieces that the mover's men may capture.
     #[inline(always)]
     pub(super) fn prey_of_men(&self, position: &Position<F::Bits>) -> F::Bits {
-        position.enemy & !(position.kings & self.king_immunity)
+        position.enemy & !(position.kings & self.king_immunity).only_if(!F::FLIES)
     }
 
-    /// The squares from which a man of the mover could jump in `direction`.
+    /// The prey that a man could jump in `direction`, if one stood next to it.
     #[inline(always)]
-    pub(super) fn take_offs(&self, position: &Position<F::Bits>, direction: Direction) -> F::Bits {
-        let exposed = self.prey_of_men(position) & F::step(self.empty(position), -direction);
-        F::step(exposed, -direction) & self.man_capture_mask(position, direction)
+    fn exposed(&self, position: &Position<F::Bits>, direction: Direction) -> F::Bits {
+        self.prey_of_men(position)
+            & F::step(self.empty(position), -direction)
+            & Self::man_capture_mask(position, direction)
     }
 
+    /// The prey that the mover's men can jump in `direction`.
+    #[inline(always)]
+    fn victims(&self, position: &Position<F::Bits>, direction: Direction) -> F::Bits {
+        self.exposed(position, direction) & F::step(position.own & !position.kings, direction)
+    }
+
+    /// The squares from which a man of the mover could jump.
     #[inline(always)]
     fn all_take_offs(&self, position: &Position<F::Bits>) -> F::Bits {
         let mut squares = F::Bits::NONE;
         each_direction!(direction in F::CAPTURE_DIRECTIONS => {
-            squares |= self.take_offs(position, direction);
+            squares |= F::step(self.exposed(position, direction), -direction);
         });
         squares
     }
@@ -68,45 +68,118 @@ impl<F: Family> Draughts<F> {
         false
     }
 
-    /// Whether every capture is a single jump by a man, and all of them rank alike.
+    /// Where men land that can jump again, or may be able to after being crowned.
     #[inline(always)]
-    fn captures_are_simple(&self, position: &Position<F::Bits>) -> bool {
-        let men = position.own & !position.kings;
+    fn stopovers(&self, position: &Position<F::Bits>) -> F::Bits {
         let mut landings = F::Bits::NONE;
         each_direction!(direction in F::CAPTURE_DIRECTIONS => {
-            let jumpers = men & self.take_offs(position, direction);
-            landings |= F::step(F::step(jumpers, direction), direction);
+            landings |= F::step(self.victims(position, direction), direction);
         });
-        let crowned_on =
-            self.far_row[position.mover()].only_if(self.variant.promotion == Promotion::InPassing);
-        if (landings & (self.all_take_offs(position) | crowned_on)).any() {
-            return false;
+        landings & (self.all_take_offs(position) | self.passing_row[position.mover()])
+    }
+
+    /// The men with a jump to one of `landings`.
+    #[inline(always)]
+    fn men_landing_on(&self, position: &Position<F::Bits>, landings: F::Bits) -> F::Bits {
+        let mut men = F::Bits::NONE;
+        each_direction!(direction in F::CAPTURE_DIRECTIONS => {
+            men |= F::step(self.victims(position, direction) & F::step(landings, -direction), -direction);
+        });
+        men
+    }
+
+    /// Whether a king can capture, or could change the order of priority by being captured.
+    #[inline(always)]
+    fn kings_matter(&self, position: &Position<F::Bits>) -> bool {
+        let ranks_kings = || !matches!(self.priority, Priority::Free | Priority::MostPieces);
+        position.kings.any()
+            && (self.king_can_capture(position)
+                || (ranks_kings()
+                    && (position.enemy & position.kings).any()
+                    && self.can_capture(position)))
+    }
+
+    /// The neighbours that a man on the one square in `at` can jump, if they are prey.
+    #[inline(always)]
+    pub(super) fn exposed_to_man(
+        position: &Position<F::Bits>,
+        at: F::Bits,
+        empty: F::Bits,
+    ) -> F::Bits {
+        let mut neighbours = F::Bits::NONE;
+        each_direction!(direction in F::CAPTURE_DIRECTIONS => {
+            neighbours |= F::step(at, direction)
+                & F::step(empty, -direction)
+                & Self::man_capture_mask(position, direction);
+        });
+        neighbours
+    }
+
+    /// The one legal capture, if one man alone jumps more than once and never has a choice.
+    #[inline(always)]
+    fn only_long_capture(
+        &self,
+        position: &Position<F::Bits>,
+        long_jumpers: F::Bits,
+    ) -> Option<Move<F::Bits>> {
+        if long_jumpers.has_several()
+            || matches!(self.priority, Priority::Free | Priority::KingFirst)
+        {
+            return None;
         }
-        if !position.kings.any() {
-            return true;
+        let (from, empty) = (long_jumpers.lowest(), self.empty(position) | long_jumpers);
+        let mut mv = Move {
+            captured: F::Bits::NONE,
+            from,
+            to: from,
+        };
+        loop {
+            let prey = self.prey_of_men(position) ^ mv.captured;
+            let victim = Self::exposed_to_man(position, F::Bits::of(mv.to), empty) & prey;
+            if !victim.any() || victim.has_several() {
+                return (!victim.any()).then_some(mv);
+            }
+            mv.captured |= victim;
+            mv.to = 2 * victim.lowest() - mv.to;
         }
-        let victims_rank_alike =
-            matches!(self.variant.priority, Priority::Free | Priority::MostPieces)
-                || !(position.enemy & position.kings).any();
-        victims_rank_alike && !self.king_can_capture(position)
     }
 
     #[inline(always)]
     pub(super) fn captures(&self, position: &Position<F::Bits>, out: &mut Vec<Move<F::Bits>>) {
-        if !self.captures_are_simple(position) {
-            return Hunt::run(self, position, out);
-        }
-        // One loop over the jumpers of all directions is predicted better than one loop for each.
-        let men = position.own & !position.kings;
-        for from in (men & self.all_take_offs(position)).members() {
-            let mut victims = F::Bits::NONE;
-            each_direction!(direction in F::CAPTURE_DIRECTIONS => {
-                victims |= F::step(F::Bits::of(from) & self.take_offs(position, direction), direction);
-            });
-            for victim in victims.members() {
-                let (captured, to) = (F::Bits::of(victim), 2 * victim - from);
-                out.push(Move { captured, from, to });
+        let stopovers = self.stopovers(position);
+        if self.kings_matter(position) {
+            Hunt::run(self, *position, self.all_take_offs(position), out);
+        } else if stopovers.any() {
+            let long_jumpers = self.men_landing_on(position, stopovers);
+            match self.only_long_capture(position, long_jumpers) {
+                Some(mv) => out.push(mv),
+                None => Hunt::run(
+                    self,
+                    *position,
+                    self.contenders(position, long_jumpers),
+                    out,
+                ),
             }
+        } else {
+            // One loop over all jumpers is predicted better than a loop for each direction.
+            let (prey, empty) = (self.prey_of_men(position), self.empty(position));
+            for from in (position.own & !position.kings & self.all_take_offs(position)).members() {
+                for victim in
+                    (Self::exposed_to_man(position, F::Bits::of(from), empty) & prey).members()
+                {
+                    let (captured, to) = (F::Bits::of(victim), 2 * victim - from);
+                    out.push(Move { captured, from, to });
+                }
+            }
+        }
+    }
+
+    /// Squares that hold every man whose capture may be legal, when some men jump twice.
+    #[inline(always)]
+    fn contenders(&self, position: &Position<F::Bits>, long_jumpers: F::Bits) -> F::Bits {
+        match self.priority {
+            Priority::Free | Priority::KingFirst => self.all_take_offs(position),
+            _ => long_jumpers,
         }
     }
 
@@ -116,16 +189,26 @@ impl<F: Family> Draughts<F> {
         position: &Position<F::Bits>,
         scratch: &mut Vec<Move<F::Bits>>,
     ) -> usize {
-        if self.captures_are_simple(position) {
-            let men = position.own & !position.kings;
-            let mut count = 0;
-            each_direction!(direction in F::CAPTURE_DIRECTIONS => {
-                count += (men & self.take_offs(position, direction)).count();
-            });
-            return count as usize;
+        if self.kings_matter(position) || self.stopovers(position).any() {
+            return self.count_by_listing(*position, scratch);
         }
+        let mut count = 0;
+        each_direction!(direction in F::CAPTURE_DIRECTIONS => {
+            count += self.victims(position, direction).count();
+        });
+        count as usize
+    }
+
+    /// Out of line, so that the common case keeps its values in registers.
+    #[cold]
+    #[inline(never)]
+    fn count_by_listing(
+        &self,
+        position: Position<F::Bits>,
+        scratch: &mut Vec<Move<F::Bits>>,
+    ) -> usize {
         let start = scratch.len();
-        Hunt::run(self, position, scratch);
+        self.captures(&position, scratch);
         let count = scratch.len() - start;
         scratch.truncate(start);
         count

@@ -1,9 +1,10 @@
 //! Keeps the counters that [`super::draw_rules`] describes.
 
 use super::bits::Bits;
-use super::draw_rules::{MAX_ENDINGS, Material, OnePieceEach};
+use super::counts::Countdowns;
+use super::draw_rules::{Material, OnePieceEach};
 use super::family::Family;
-use super::position::{IDLE, Position};
+use super::position::Position;
 use super::rules::Draughts;
 use crate::games::NO_DRAW_IN_SIGHT;
 use crate::state::Counter;
@@ -11,34 +12,26 @@ use crate::state::Counter;
 const KING_MOVES: &str = "king-moves";
 
 impl<F: Family> Draughts<F> {
-    /// Sets the countdowns of `next`, which follows `previous`.
+    /// The countdowns of `next`, given those of the position before it.
     #[inline(always)]
     pub(super) fn count_down(
         &self,
-        previous: &Position<F::Bits>,
-        next: &mut Position<F::Bits>,
+        before: Countdowns,
+        next: &Position<F::Bits>,
         material_changed: bool,
-    ) {
+    ) -> Countdowns {
         if !Self::both_have_kings(next) {
-            return;
-        }
-        // Only the long diagonal, with four pieces, makes a count depend on more than material.
-        next.countdowns = if material_changed || next.occupied().count() == 4 {
-            self.recount(previous.countdowns, next, material_changed)
+            Countdowns::IDLE
+        } else if material_changed || next.occupied().count() == 4 {
+            // Only the long diagonal, with four pieces, makes a count depend on more than material.
+            self.recount(before, [next.own, next.enemy, next.kings], material_changed)
         } else {
-            previous
-                .countdowns
-                .map(|left| left - u8::from(left != IDLE && left != 0))
-        };
+            before.ticked()
+        }
     }
 
-    pub(super) fn fresh_countdowns(&self, position: &Position<F::Bits>) -> [u8; MAX_ENDINGS] {
-        let idle = [IDLE; MAX_ENDINGS];
-        if Self::both_have_kings(position) {
-            self.recount(idle, position, true)
-        } else {
-            idle
-        }
+    pub(super) fn fresh_countdowns(&self, position: &Position<F::Bits>) -> Countdowns {
+        self.count_down(Countdowns::IDLE, position, true)
     }
 
     #[inline(always)]
@@ -49,41 +42,41 @@ impl<F: Family> Draughts<F> {
     #[inline(never)]
     fn recount(
         &self,
-        before: [u8; MAX_ENDINGS],
-        position: &Position<F::Bits>,
+        before: Countdowns,
+        [own, enemy, kings]: [F::Bits; 3],
         material_changed: bool,
-    ) -> [u8; MAX_ENDINGS] {
-        let (own, enemy) = (position.own.count(), position.enemy.count());
-        let (weak, strong) = if own <= enemy {
-            (position.own, position.enemy)
+    ) -> Countdowns {
+        let [weak, strong] = if own.count() <= enemy.count() {
+            [own, enemy]
         } else {
-            (position.enemy, position.own)
+            [enemy, own]
         };
-        let (is_lone, pieces) = (own.min(enemy) == 1, own.max(enemy));
-        let has_men = (strong & !position.kings).any();
+        let (is_lone, pieces) = (weak.count() == 1, strong.count());
+        let has_men = (strong & !kings).any();
         let holds = |material: &Material| match *material {
-            Material::Total(least) => (least..=least + 1).contains(&(own + enemy)),
+            Material::Total(least) => (least..=least + 1).contains(&(weak.count() + pieces)),
             _ if !is_lone => false,
             Material::LoneKingAgainstAtMost(most) => pieces <= most,
             Material::LoneKingAgainst(count) => pieces == count,
             Material::LoneKingAgainstKings(count) => pieces == count && !has_men,
             Material::LoneKingAgainstManyKings { with_men } => {
-                (strong & position.kings).count() >= 3 && (with_men || !has_men)
+                (strong & kings).count() >= 3 && (with_men || !has_men)
             }
             Material::LoneKingOnLongDiagonal { alone } => {
                 let is_on = |side: F::Bits| (side & self.long_diagonal).any();
                 pieces == 3 && is_on(weak) && !(alone && is_on(strong))
             }
         };
-        let mut after = [IDLE; MAX_ENDINGS];
+        let mut after = Countdowns::IDLE;
         for (index, ending) in self.draws.endings.iter().enumerate() {
             if holds(&ending.material) {
-                let starts = before[index] == IDLE || (material_changed && ending.restarts);
-                after[index] = if starts {
-                    2 * ending.moves
-                } else {
-                    before[index].saturating_sub(1)
-                };
+                let running = before
+                    .plies_left(index)
+                    .filter(|_| !(material_changed && ending.restarts));
+                after = after.with(
+                    index,
+                    running.map_or(2 * ending.moves, |left| left.saturating_sub(1)),
+                );
             }
         }
         after
@@ -92,8 +85,8 @@ impl<F: Family> Draughts<F> {
     /// The limit on reversible plies that applies now.
     #[inline(always)]
     fn king_move_limit(&self, position: &Position<F::Bits>) -> Option<u8> {
-        let is_replaced =
-            self.draws.endings_replace_king_moves && position.countdowns != [IDLE; MAX_ENDINGS];
+        let is_replaced = self.draws.endings_replace_king_moves
+            && position.counts.countdowns() != Countdowns::IDLE;
         self.draws
             .king_moves
             .filter(|_| !is_replaced)
@@ -107,19 +100,20 @@ impl<F: Family> Draughts<F> {
         }
         if self.draws.one_piece_each != OnePieceEach::PlayOn
             && position.occupied().count() == 2
-            && self.is_dead_duel(position)
+            && self.is_dead_duel(*position)
         {
             return 0;
         }
-        let king_moves = self
-            .king_move_limit(position)
-            .map_or(IDLE, |limit| limit.saturating_sub(position.reversible));
-        u32::from(position.countdowns.into_iter().fold(king_moves, u8::min))
+        let king_moves = self.king_move_limit(position).map_or(u8::MAX, |limit| {
+            limit.saturating_sub(position.counts.reversible())
+        });
+        u32::from(king_moves.min(position.counts.countdowns().nearest()))
     }
 
     /// Whether one piece faces another and the rules call that a draw.
     #[cold]
-    fn is_dead_duel(&self, position: &Position<F::Bits>) -> bool {
+    fn is_dead_duel(&self, position: Position<F::Bits>) -> bool {
+        let position = &position;
         if position.own.count() != 1 || position.enemy.count() != 1 || self.can_capture(position) {
             return false;
         }
@@ -133,7 +127,7 @@ impl<F: Family> Draughts<F> {
                         hunter,
                         king,
                         king | hunter,
-                        !position.second_seat_moves,
+                        1 - position.mover(),
                     ))
                 };
                 let steps = Self::king_steps(position.own.lowest(), self.empty(position));
@@ -150,10 +144,20 @@ impl<F: Family> Draughts<F> {
         };
         let king_moves = self
             .king_move_limit(position)
-            .map(|limit| counter(KING_MOVES, position.reversible, limit));
-        let endings = (self.draws.endings.iter().zip(position.countdowns))
-            .filter(|&(_, left)| left != IDLE)
-            .map(|(ending, left)| counter(ending.name, 2 * ending.moves - left, 2 * ending.moves));
+            .map(|limit| counter(KING_MOVES, position.counts.reversible(), limit));
+        let endings = self
+            .draws
+            .endings
+            .iter()
+            .enumerate()
+            .filter_map(|(index, ending)| {
+                let left = position.counts.countdowns().plies_left(index)?;
+                Some(counter(
+                    ending.name,
+                    2 * ending.moves - left,
+                    2 * ending.moves,
+                ))
+            });
         king_moves.into_iter().chain(endings).collect()
     }
 

@@ -28,6 +28,7 @@ pub(crate) use each_direction;
 pub(crate) enum FamilyName {
     Flying,
     Wide,
+    Spanish,
     Short,
     Frisian,
     Thai,
@@ -59,6 +60,7 @@ pub(crate) trait Family: Copy + Debug + Send + Sync + 'static {
     /// Whether every square is played on, and moves run along rows and columns.
     const ORTHOGONAL: bool;
     const CAPTURE_DIRECTIONS: &[Direction];
+    const MEN_CAPTURE_BACKWARD: bool;
     const KING_RANGE: KingRange;
     const REMOVAL: Removal;
     /// Whether a side with a man may move the same king only three times in a row.
@@ -171,7 +173,7 @@ const fn line_patterns(width: u32) -> [u128; 27] {
 }
 
 macro_rules! families {
-    ($($(#[$doc:meta])* $name:ident: $bits:ty, orthogonal $orthogonal:literal, captures $captures:expr,
+    ($($(#[$doc:meta])* $name:ident: $bits:ty, orthogonal $orthogonal:literal, captures $captures:expr, backward $backward:literal,
         king $range:ident, $removal:expr, limit $limit:literal;)+) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Debug)]
@@ -181,6 +183,7 @@ macro_rules! families {
             type Bits = $bits;
             const ORTHOGONAL: bool = $orthogonal;
             const CAPTURE_DIRECTIONS: &[Direction] = $captures;
+            const MEN_CAPTURE_BACKWARD: bool = $backward;
             const KING_RANGE: KingRange = KingRange::$range;
             const REMOVAL: Removal = $removal;
             const LIMITS_KING_MOVES: bool = $limit;
@@ -189,22 +192,25 @@ macro_rules! families {
 }
 
 families! {
-    /// Flying kings on the 8x8 and 10x10 boards.
-    Flying: u64, orthogonal false, captures DIAGONALS,
+    /// Flying kings and backward captures, on the 8x8 and 10x10 boards.
+    Flying: u64, orthogonal false, captures DIAGONALS, backward true,
         king Flying, Removal::AfterMove, limit false;
-    /// Flying kings on the 12x12 board.
-    Wide: u128, orthogonal false, captures DIAGONALS,
+    /// The same on the 12x12 board.
+    Wide: u128, orthogonal false, captures DIAGONALS, backward true,
+        king Flying, Removal::AfterMove, limit false;
+    /// Flying kings, and men that capture forward only.
+    Spanish: u64, orthogonal false, captures DIAGONALS, backward false,
         king Flying, Removal::AfterMove, limit false;
     /// Kings that move one step.
-    Short: u64, orthogonal false, captures DIAGONALS,
+    Short: u64, orthogonal false, captures DIAGONALS, backward false,
         king OneStep, Removal::AfterMove, limit false;
     /// Captures in eight directions.
-    Frisian: u64, orthogonal false, captures &[6, 7, -6, -7, 1, -1, 13, -13],
+    Frisian: u64, orthogonal false, captures &[6, 7, -6, -7, 1, -1, 13, -13], backward true,
         king Flying, Removal::AfterMove, limit true;
     /// Kings that stop behind each victim and may turn back.
-    Thai: u64, orthogonal false, captures DIAGONALS,
+    Thai: u64, orthogonal false, captures DIAGONALS, backward false,
         king FlyingShortLanding, Removal::AtOnce { may_reverse: true }, limit false;
     /// Rows and columns of all 64 squares.
-    Turkish: u64, orthogonal true, captures ORTHOGONALS,
+    Turkish: u64, orthogonal true, captures ORTHOGONALS, backward false,
         king Flying, Removal::AtOnce { may_reverse: false }, limit false;
 }

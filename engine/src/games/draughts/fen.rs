@@ -9,11 +9,13 @@ use nom::sequence::{preceded, separated_pair};
 
 use super::bits::Bits;
 use super::board::{Colour, Piece, Setup, Square};
+use super::counts::Streak;
 use super::family::Family;
-use super::position::{Position, Streak};
+use super::position::Position;
 use super::rules::Draughts;
 use super::square_text::square_token;
 use crate::error::{FenError, excerpt};
+use crate::games::Game;
 
 fn syntax(expected: &'static str, found: &str) -> FenError {
     FenError::Syntax {
@@ -157,12 +159,14 @@ impl<F: Family> Draughts<F> {
         let king = self.bit(self.listed_square(token)?);
         let side = usize::from(position.enemy.has(king));
         let men = [position.own, position.enemy][side] & !position.kings;
-        if !position.kings.has(king) || !men.any() || position.streaks[side] != Streak::NONE {
+        let mut streaks = position.counts.streaks();
+        if !position.kings.has(king) || !men.any() || streaks[side] != Streak::NONE {
             return Err(FenError::Impossible(format!(
                 "moves in a row are counted for one king of a side that has a man, not for {token}"
             )));
         }
-        position.streaks[side] = Streak::new(king, count);
+        streaks[side] = Streak::new(king, count);
+        position.counts = position.counts.with_streaks(streaks);
         Ok(())
     }
 
@@ -193,9 +197,8 @@ impl<F: Family> Draughts<F> {
             kings |= bit.only_if(king);
         }
         let mover = usize::from(setup.turn != variant.first_mover);
-        let mut position = Position::new(sides[mover], sides[1 - mover], kings, mover == 1);
-        position.countdowns = self.fresh_countdowns(&position);
-        Ok(position)
+        let position = Position::new(sides[mover], sides[1 - mover], kings, mover);
+        Ok(self.without_draw_counts(&position))
     }
 
     pub(super) fn setup_of(&self, position: &Position<F::Bits>) -> Setup {
@@ -242,7 +245,7 @@ impl<F: Family> Draughts<F> {
             list(Colour::White),
             list(Colour::Black)
         );
-        let streaks: Vec<String> = (position.streaks.iter())
+        let streaks: Vec<String> = (position.counts.streaks().into_iter())
             .filter(|streak| streak.count() > 0)
             .map(|streak| format!("{}={}", self.name(streak.king()), streak.count()))
             .collect();

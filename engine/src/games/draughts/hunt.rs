@@ -6,7 +6,7 @@ use super::bits::{Bit, Bits};
 use super::family::{Direction, Family, each_direction};
 use super::position::{Move, Position};
 use super::rules::Draughts;
-use super::variant::{Priority, Promotion};
+use super::variant::Priority;
 
 /// The steps after which a hunt starts to remember where it has been. Games stay far below this,
 /// but a set-up can offer a king billions of routes to the same few results.
@@ -25,7 +25,7 @@ struct Trail<B> {
 
 pub(super) struct Hunt<'a, F: Family> {
     rules: &'a Draughts<F>,
-    position: &'a Position<F::Bits>,
+    position: Position<F::Bits>,
     out: &'a mut Vec<Move<F::Bits>>,
     /// Where this position's moves begin in `out`.
     start: usize,
@@ -44,11 +44,12 @@ struct Memory<B> {
 }
 
 impl<'a, F: Family> Hunt<'a, F> {
-    /// Appends the legal captures.
+    /// Appends the best captures of the mover's kings, and of its men on `take_offs`, which can jump.
     #[inline(never)]
     pub(super) fn run(
         rules: &'a Draughts<F>,
-        position: &'a Position<F::Bits>,
+        position: Position<F::Bits>,
+        take_offs: F::Bits,
         out: &'a mut Vec<Move<F::Bits>>,
     ) {
         let mut hunt = Self {
@@ -66,13 +67,9 @@ impl<'a, F: Family> Hunt<'a, F> {
             captured: F::Bits::NONE,
             victims: 1,
         };
-        let mut take_offs = F::Bits::NONE;
-        each_direction!(direction in F::CAPTURE_DIRECTIONS => {
-            take_offs |= rules.take_offs(position, direction);
-        });
         for from in (position.own & (position.kings | take_offs)).members() {
             hunt.from = from;
-            hunt.empty = rules.empty(position) | F::Bits::of(from);
+            hunt.empty = rules.empty(&position) | F::Bits::of(from);
             if position.kings.has(from) {
                 hunt.king_jumps(from, trail, 0, true);
             } else {
@@ -92,22 +89,15 @@ impl<'a, F: Family> Hunt<'a, F> {
     /// The neighbours that a man on `at` can jump.
     #[inline(always)]
     fn victims_of_man(&self, at: Bit, trail: Trail<F::Bits>) -> F::Bits {
-        let mut victims = F::Bits::NONE;
-        each_direction!(direction in F::CAPTURE_DIRECTIONS => {
-            victims |= F::step(F::Bits::of(at), direction)
-                & F::step(self.empty, -direction)
-                & self.rules.man_capture_mask(self.position, direction);
-        });
-        victims & self.rules.prey_of_men(self.position) & !trail.captured
+        let exposed = Draughts::<F>::exposed_to_man(&self.position, F::Bits::of(at), self.empty);
+        exposed & self.rules.prey_of_men(&self.position) & !trail.captured
     }
 
     fn man_jumps(&mut self, at: Bit, victims: F::Bits, trail: Trail<F::Bits>) {
         for victim in victims.members() {
             let to = 2 * victim - at;
             let trail = self.extend(trail, F::Bits::of(victim));
-            let is_crowned = self.rules.variant.promotion == Promotion::InPassing
-                && self.rules.far_row[self.position.mover()].has(to);
-            if is_crowned {
+            if self.rules.passing_row[self.position.mover()].has(to) {
                 if !self.king_jumps(to, trail, 0, true) {
                     self.finish(F::Bits::of(to), trail);
                 }
@@ -175,7 +165,7 @@ impl<'a, F: Family> Hunt<'a, F> {
     fn was_explored(&mut self, at: Bit, trail: Trail<F::Bits>, last: Direction) -> bool {
         self.steps = self.steps.saturating_add(1);
         // The Italian priority depends on the order of the victims, and its routes are few.
-        self.steps > PATIENCE && self.rules.variant.priority != Priority::Italian && {
+        self.steps > PATIENCE && self.rules.priority != Priority::Italian && {
             let state = (self.from, trail.captured, at, last);
             !self.memory().explored.insert(state)
         }
@@ -196,7 +186,7 @@ impl<'a, F: Family> Hunt<'a, F> {
         let pieces = u64::from(trail.victims.ilog2());
         let kings = || u64::from(trail.victims.count_ones() - 1);
         let by_king = || u64::from(self.position.kings.has(self.from));
-        match self.rules.variant.priority {
+        match self.rules.priority {
             Priority::MostPieces => pieces,
             Priority::Free => 0,
             Priority::KingFirst => by_king(),

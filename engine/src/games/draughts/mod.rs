@@ -1,8 +1,9 @@
-//! Draughts in 17 variants: a row of data each, on six compiled families of bitboards.
+//! Draughts in 17 variants: a row of data each, on seven compiled families of bitboards.
 
 mod bits;
 mod board;
 mod captures;
+mod counts;
 mod draw_rules;
 mod draws;
 pub(crate) mod family;

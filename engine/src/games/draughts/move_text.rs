@@ -190,7 +190,7 @@ impl<F: Family> MoveText<'_, F> {
                 priority => format!("a capture is compulsory: {captures} ({})", priority.rule()),
             };
         }
-        if F::LIMITS_KING_MOVES && position.streaks[0].barred::<F::Bits>().has(from) {
+        if F::LIMITS_KING_MOVES && position.counts.streaks()[0].barred::<F::Bits>().has(from) {
             return format!(
                 "the king on {origin} has moved three times in a row, and {mover} still has a man"
             );

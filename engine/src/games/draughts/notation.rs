@@ -93,13 +93,8 @@ impl<F: Family> DraughtsState for Play<Draughts<F>> {
 
     fn reversible_plies(&self) -> usize {
         // A king's streak outlasts the other side's man moves.
-        let streak = self
-            .position
-            .streaks
-            .iter()
-            .map(|streak| streak.count())
-            .max();
-        let streak_plies = 2 * usize::from(streak.unwrap_or(0));
+        let [own, enemy] = self.position.counts.streaks();
+        let streak_plies = 2 * usize::from(own.count().max(enemy.count()));
         self.repeatable()
             .len()
             .max(streak_plies)

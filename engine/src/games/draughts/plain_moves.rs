@@ -11,7 +11,7 @@ impl<F: Family> Draughts<F> {
         let empty = self.empty(position);
         each_direction!(direction in F::MAN_DIRECTIONS => {
             let targets = Self::man_steps(position, direction) & empty;
-            let back = if position.second_seat_moves { direction } else { -direction };
+            let back = if position.mover() == 1 { direction } else { -direction };
             for to in targets.members() {
                 let from = to.wrapping_add_signed(back as i8);
                 out.push(Move { captured: F::Bits::NONE, from, to });
@@ -61,7 +61,7 @@ impl<F: Family> Draughts<F> {
     #[inline(always)]
     fn man_steps(position: &Position<F::Bits>, direction: Direction) -> F::Bits {
         let men = position.own & !position.kings;
-        if position.second_seat_moves {
+        if position.mover() == 1 {
             F::step(men, -direction)
         } else {
             F::step(men, direction)
@@ -72,7 +72,7 @@ impl<F: Family> Draughts<F> {
     fn movable_kings(position: &Position<F::Bits>) -> F::Bits {
         let kings = position.own & position.kings;
         if F::LIMITS_KING_MOVES {
-            kings & !position.streaks[0].barred::<F::Bits>()
+            kings & !position.counts.streaks()[0].barred::<F::Bits>()
         } else {
             kings
         }

@@ -6,7 +6,6 @@ use super::bits::{Bit, Bits};
 use super::family::{Direction, Family};
 use super::position::{Move, Position};
 use super::rules::Draughts;
-use super::variant::Promotion;
 
 #[derive(Clone, Copy)]
 pub(super) struct Jump {
@@ -100,15 +99,13 @@ impl<F: Family> Walk<'_, F> {
         };
         let mut nearest_first: Vec<Bit> = landings.members().collect();
         nearest_first.sort_by_key(|landing| landing.abs_diff(victim));
-        let crowns_in_passing = self.rules.variant.promotion == Promotion::InPassing;
         for landing in nearest_first {
             let is_waypoint = self.waypoints.squares.get(leg.waypoints_met) == Some(&landing);
             if self.waypoints.exact && !is_waypoint {
                 continue;
             }
             self.jumps.push(Jump { victim, landing });
-            let is_crowned =
-                crowns_in_passing && self.rules.far_row[self.position.mover()].has(landing);
+            let is_crowned = self.rules.passing_row[self.position.mover()].has(landing);
             if self.completes(Leg {
                 at: landing,
                 prey: leg.prey ^ F::Bits::of(victim),
@@ -131,7 +128,7 @@ impl<F: Family> Walk<'_, F> {
             F::king_target(leg.at, direction, empty)
         } else {
             F::step(F::Bits::of(leg.at), direction)
-                & self.rules.man_capture_mask(self.position, direction)
+                & Draughts::<F>::man_capture_mask(self.position, direction)
         };
         let victim = target & leg.prey;
         if !victim.any() || !F::may_turn(leg.last, direction) {

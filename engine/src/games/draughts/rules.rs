@@ -2,10 +2,11 @@
 
 use super::bits::{Bit, Bits};
 use super::board::{Colour, Square};
+use super::counts::Streak;
 use super::draw_rules::{self, DrawTable};
 use super::family::Family;
-use super::position::{Move, Position, Streak};
-use super::variant::{Goal, ManCaptures, Promotion, Variant};
+use super::position::{Move, Position};
+use super::variant::{Goal, Priority, Promotion, Variant};
 use crate::catalog::DrawRules;
 use crate::games::{Game, Tactics, Verdict};
 use crate::state::Seat;
@@ -15,16 +16,17 @@ use crate::state::Seat;
 pub(crate) struct Draughts<F: Family> {
     pub(super) variant: &'static Variant,
     pub(super) draws: &'static DrawTable,
+    pub(super) priority: Priority,
     pub(super) board: F::Bits,
     pub(super) long_diagonal: F::Bits,
     /// By seat: the row on which its men are crowned.
     pub(super) far_row: [F::Bits; 2],
     /// By seat: victims that a man can only take by touching the far row, if that crowns it.
     crowning_victims: [F::Bits; 2],
-    /// All squares if men capture backward, else none.
-    pub(super) backward: F::Bits,
     /// All squares if men cannot capture kings, else none.
     pub(super) king_immunity: F::Bits,
+    /// By seat: the row on which a capturing man becomes a king at once, if there is one.
+    pub(super) passing_row: [F::Bits; 2],
     /// All squares if a king ends the game, else none.
     winning_kings: F::Bits,
     start: [F::Bits; 2],
@@ -39,6 +41,8 @@ impl<F: Family> Draughts<F> {
             let holds = |y| (low..=high).contains(&y);
             [select(&|_, y| holds(y)), select(&|_, y| holds(last - y))]
         };
+        let in_passing =
+            |y| rows(y, y).map(|row| row.only_if(variant.promotion == Promotion::InPassing));
         let board = select(&|_, _| true);
         let mut squares = [0; 80];
         for square in variant.board.squares() {
@@ -52,13 +56,13 @@ impl<F: Family> Draughts<F> {
                 DrawRules::Lidraughts => variant.lidraughts_draws,
                 DrawRules::None => &draw_rules::NONE,
             },
+            priority: variant.priority,
             board,
             long_diagonal: select(&|x, y| x == y),
             far_row: rows(last, last),
-            crowning_victims: rows(last - 1, last - 1)
-                .map(|row| row.only_if(variant.promotion == Promotion::InPassing)),
-            backward: board.only_if(variant.man_captures == ManCaptures::AnyDirection),
-            king_immunity: board.only_if(variant.man_captures == ManCaptures::NotBackwardNorKings),
+            crowning_victims: in_passing(last - 1),
+            passing_row: in_passing(last),
+            king_immunity: board.only_if(!variant.men_capture_kings),
             winning_kings: board.only_if(variant.goal == Goal::FirstKing),
             start: rows(variant.start_rows.0, variant.start_rows.1),
             squares,
@@ -115,7 +119,7 @@ impl<F: Family> Draughts<F> {
         mv: Move<F::Bits>,
         next: &Position<F::Bits>,
     ) -> [Streak; 2] {
-        let [movers, waiters] = position.streaks;
+        let [movers, waiters] = position.counts.streaks();
         let has_man = |side: F::Bits| (side & !next.kings).any();
         let is_plain_king_move = position.kings.has(mv.from) && !mv.captured.any();
         let keep = |streak, kept| if kept { streak } else { Streak::NONE };
@@ -138,7 +142,7 @@ impl<F: Family> Game for Draughts<F> {
     type Move = Move<F::Bits>;
 
     fn initial(&self) -> Self::Position {
-        Position::new(self.start[0], self.start[1], F::Bits::NONE, false)
+        Position::new(self.start[0], self.start[1], F::Bits::NONE, 0)
     }
 
     #[inline(always)]
@@ -157,7 +161,19 @@ impl<F: Family> Game for Draughts<F> {
 
     #[inline(always)]
     fn count_moves(&self, position: &Self::Position, scratch: &mut Vec<Self::Move>) -> usize {
-        if self.is_broken_through(position) {
+        if !position.kings.any() {
+            // Counting both kinds costs less than guessing wrong which one there is.
+            let position = &Position {
+                kings: F::Bits::NONE,
+                ..*position
+            };
+            let captures = self.count_captures(position, scratch);
+            std::hint::select_unpredictable(
+                captures == 0,
+                self.count_plain_moves(position),
+                captures,
+            )
+        } else if self.is_broken_through(position) {
             0
         } else if self.can_capture(position) {
             self.count_captures(position, scratch)
@@ -171,27 +187,36 @@ impl<F: Family> Game for Draughts<F> {
         let (from, to) = (F::Bits::of(mv.from), F::Bits::of(mv.to));
         let seat = position.mover();
         let crowning = (to & self.far_row[seat]) | (mv.captured & self.crowning_victims[seat]);
-        let mut next = Position::new(
-            position.enemy ^ mv.captured,
-            position.own ^ from ^ to,
-            F::Bits::NONE,
-            !position.second_seat_moves,
-        );
-        // Without kings no counter runs, unless men can step sideways.
-        if !F::ORTHOGONAL && !(position.kings | crowning).any() {
-            return next;
+        let (own, enemy) = (position.enemy ^ mv.captured, position.own ^ from ^ to);
+        let mut next = Position {
+            own,
+            enemy,
+            kings: F::Bits::NONE,
+            counts: position.counts.passed(),
+        };
+        // Without kings nothing is counted, unless men can step sideways.
+        if F::ORTHOGONAL || (position.kings | crowning).any() {
+            let by_king = (position.kings & from).any();
+            let crowns = !by_king && crowning.any();
+            next.kings = (position.kings & !(mv.captured | from)) | to.only_if(by_king || crowns);
+            let sideways = F::ORTHOGONAL && mv.from.abs_diff(mv.to) == 1;
+            if (by_king || sideways) && !mv.captured.any() {
+                next.counts = next
+                    .counts
+                    .with_reversible(position.counts.reversible().saturating_add(1));
+            }
+            if F::LIMITS_KING_MOVES {
+                next.counts = next
+                    .counts
+                    .with_streaks(Self::streaks_after(position, mv, &next));
+            }
+            let countdowns = self.count_down(
+                position.counts.countdowns(),
+                &next,
+                crowns || mv.captured.any(),
+            );
+            next.counts = next.counts.with_countdowns(countdowns);
         }
-        let by_king = (position.kings & from).any();
-        let crowns = !by_king && crowning.any();
-        next.kings = (position.kings & !(mv.captured | from)) | to.only_if(by_king || crowns);
-        let sideways = F::ORTHOGONAL && mv.from.abs_diff(mv.to) == 1;
-        if (by_king || sideways) && !mv.captured.any() {
-            next.reversible = position.reversible.saturating_add(1);
-        }
-        if F::LIMITS_KING_MOVES {
-            next.streaks = Self::streaks_after(position, mv, &next);
-        }
-        self.count_down(position, &mut next, crowns || mv.captured.any());
         next
     }
 
@@ -203,10 +228,6 @@ impl<F: Family> Game for Draughts<F> {
             let product = u128::from(left) * u128::from(right);
             product as u64 ^ (product >> 64) as u64
         }
-        let mut state = u64::from(position.second_seat_moves);
-        if F::LIMITS_KING_MOVES {
-            state |= u64::from(position.streaks[0].0) << 8 | u64::from(position.streaks[1].0) << 16;
-        }
         // The fractional parts of the square roots of the first primes.
         let sides = mix(
             position.own.fold() ^ 0x6a09_e667_f3bc_c908,
@@ -214,7 +235,7 @@ impl<F: Family> Game for Draughts<F> {
         );
         let rest = mix(
             position.kings.fold() ^ 0x3c6e_f372_fe94_f82b,
-            state ^ 0xa54f_f53a_5f1d_36f1,
+            position.counts.legality() ^ 0xa54f_f53a_5f1d_36f1,
         );
         mix(sides ^ rest, 0x510e_527f_ade6_82d1)
     }
@@ -235,17 +256,19 @@ impl<F: Family> Game for Draughts<F> {
     }
 
     fn without_draw_counts(&self, position: &Self::Position) -> Self::Position {
-        let mut fresh = Position {
-            reversible: 0,
+        let counts = position
+            .counts
+            .with_reversible(0)
+            .with_countdowns(self.fresh_countdowns(position));
+        Position {
+            counts,
             ..*position
-        };
-        fresh.countdowns = self.fresh_countdowns(position);
-        fresh
+        }
     }
 
     #[inline(always)]
     fn reversible_plies(&self, position: &Self::Position) -> usize {
-        usize::from(position.reversible)
+        usize::from(position.counts.reversible())
     }
 
     fn repetition_limit(&self) -> Option<u32> {

@@ -18,7 +18,7 @@ pub struct Variant {
     /// The rows that a side's men start on, counted from its own edge: first and last.
     pub(crate) start_rows: (u8, u8),
     pub(crate) capture_sign: char,
-    pub(crate) man_captures: ManCaptures,
+    pub(crate) men_capture_kings: bool,
     pub(crate) priority: Priority,
     pub(crate) promotion: Promotion,
     /// Whether a king whose last victim is a king must stop right behind it.
@@ -26,13 +26,6 @@ pub struct Variant {
     pub(crate) goal: Goal,
     pub(crate) federation_draws: &'static DrawTable,
     pub(crate) lidraughts_draws: &'static DrawTable,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum ManCaptures {
-    AnyDirection,
-    NotBackward,
-    NotBackwardNorKings,
 }
 
 /// Which captures a player may choose from.
@@ -153,18 +146,18 @@ impl Variant {
         let size = self.board.size;
         let (first_row, last_row) = self.start_rows;
         let men = (last_row - first_row + 1) * (self.square_count() / size);
-        let man = match (self.family, self.man_captures) {
-            (FamilyName::Turkish, _) => "Men move and capture forward and sideways.",
-            (FamilyName::Frisian, _) => "Men and kings capture in eight directions.",
-            (_, ManCaptures::AnyDirection) => "Men capture forward and backward.",
-            (_, ManCaptures::NotBackward) => "Men capture forward only.",
-            (_, ManCaptures::NotBackwardNorKings) => "Men capture forward only, and never a king.",
+        let man = match self.family {
+            FamilyName::Turkish => "Men move and capture forward and sideways.",
+            FamilyName::Frisian => "Men and kings capture in eight directions.",
+            FamilyName::Flying | FamilyName::Wide => "Men capture forward and backward.",
+            _ if self.men_capture_kings => "Men capture forward only.",
+            _ => "Men capture forward only, and never a king.",
         };
         let king = match self.family {
             FamilyName::Flying if self.halts_behind_king => {
                 "Kings fly, but stop right behind a king that they take last."
             }
-            FamilyName::Flying | FamilyName::Wide => "Kings fly.",
+            FamilyName::Flying | FamilyName::Wide | FamilyName::Spanish => "Kings fly.",
             FamilyName::Short => "Kings move one step.",
             FamilyName::Frisian => {
                 "Kings fly; a side with a man may move the same king only three times in a row."
