@@ -7,6 +7,8 @@ mod history;
 mod node;
 mod quiescence;
 mod root;
+#[cfg(test)]
+mod tests;
 mod worker;
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};

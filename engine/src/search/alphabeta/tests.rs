@@ -1,0 +1,192 @@
+//! With nothing reduced or pruned, the search has to equal plain negamax.
+
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::*;
+use crate::games::Verdict;
+use crate::games::draughts::{Draughts, Family, family};
+use crate::search::table::Table;
+use crate::{DrawRules, GameSpec, GameState, Score, Settings};
+
+/// Values that follow no pattern, so that a wrong cutoff cannot go unnoticed.
+#[derive(Clone)]
+struct Noise<G>(G);
+
+impl<G: Tactics> Evaluate<G> for Noise<G> {
+    fn evaluate(&mut self, position: &G::Position, _ply: usize) -> i32 {
+        (self.0.key(position) % 401) as i32 - 200
+    }
+}
+
+const WON: i32 = 1_000_000;
+
+struct Negamax<G: Tactics> {
+    game: G,
+    /// The keys of the game so far and of the line being searched.
+    line: Vec<u64>,
+}
+
+impl<G: Tactics> Negamax<G> {
+    fn successors(&self, position: &G::Position) -> Vec<G::Position> {
+        let mut moves = Vec::new();
+        self.game.moves(position, &mut moves);
+        moves
+            .into_iter()
+            .map(|mv| self.game.play(position, mv))
+            .collect()
+    }
+
+    fn finished(&self, position: &G::Position, ply: i32) -> Option<i32> {
+        if self.successors(position).is_empty() {
+            Some(if self.game.verdict(position) == Verdict::Win {
+                WON - ply
+            } else {
+                ply - WON
+            })
+        } else {
+            (self.game.plies_to_draw(position) == 0).then_some(0)
+        }
+    }
+
+    fn value(&mut self, position: &G::Position, ply: i32, depth: i32) -> i32 {
+        let key = self.game.key(position);
+        if self.game.cycles_draw() && self.line.contains(&key) {
+            return 0;
+        }
+        if depth == 0 {
+            return self.at_horizon(position, ply, true);
+        }
+        self.finished(position, ply).unwrap_or_else(|| {
+            let successors = self.successors(position);
+            let depth = if successors.len() == 1 {
+                depth
+            } else {
+                depth - 1
+            };
+            self.line.push(key);
+            let best = successors
+                .iter()
+                .map(|next| -self.value(next, ply + 1, depth))
+                .max();
+            self.line.pop();
+            best.unwrap()
+        })
+    }
+
+    fn at_horizon(&self, position: &G::Position, ply: i32, answers_threat: bool) -> i32 {
+        let best_move = |answers_threat| {
+            let successors = self.successors(position).into_iter();
+            successors
+                .map(|next| -self.at_horizon(&next, ply + 1, answers_threat))
+                .max()
+                .unwrap()
+        };
+        match self.finished(position, ply) {
+            Some(value) => value,
+            None if self.game.is_forced(position) => best_move(answers_threat),
+            None if answers_threat && self.game.is_threatened(position) => best_move(false),
+            None => Noise(self.game.clone()).evaluate(position, 0),
+        }
+    }
+}
+
+fn as_value(score: Score) -> i32 {
+    match score {
+        Score::Eval(value) => value,
+        Score::Win(plies) => WON - plies as i32,
+        Score::Loss(plies) => plies as i32 - WON,
+    }
+}
+
+/// Compares the value of each of the best lines, and says whether the best is decisive.
+fn compare<G: Tactics>(play: &Play<G>, depth: i32, multi_pv: usize) -> bool {
+    let game = play.game.clone();
+    let played = play.earlier.iter().chain([&play.position]);
+    let mut plain = Negamax {
+        line: played.map(|position| game.key(position)).collect(),
+        game,
+    };
+    let successors = plain.successors(&play.position);
+    let values: Vec<i32> = successors
+        .iter()
+        .map(|next| -plain.value(next, 1, depth - 1))
+        .collect();
+    let mut sorted = values.clone();
+    sorted.sort_by_key(|value| -value);
+
+    let mut table = Table::tiny();
+    let job = Job {
+        limits: &Limits {
+            depth: Some(depth as u32),
+            ..Limits::default()
+        },
+        settings: &Settings {
+            selective: false,
+            multi_pv,
+            ..Settings::default()
+        },
+        control: &Control::new(),
+        table: table.begin_search(),
+        histories: &mut [History::default()],
+        progress: &mut |_| {},
+    };
+    let lines = search(play, Noise(play.game.clone()), job).lines;
+    assert_eq!(lines.len(), multi_pv.min(values.len()));
+    for (line, expected) in lines.iter().zip(&sorted) {
+        assert_eq!(
+            (as_value(line.score), values[line.moves[0].0]),
+            (*expected, *expected),
+            "{:?}",
+            play.position
+        );
+    }
+    sorted[0].abs() > WON / 2
+}
+
+fn compare_along_random_games<F: Family>(names: &[&str], depth: i32) {
+    let mut random = ChaCha8Rng::seed_from_u64(4);
+    let mut decisive = 0;
+    for name in names {
+        let spec: GameSpec = name.parse().unwrap();
+        for draws in [DrawRules::None, DrawRules::Federation].repeat(2) {
+            let mut play = Play::new(
+                spec.clone(),
+                Draughts::<F>::new(spec.variant().unwrap(), draws),
+            );
+            while play.outcome().is_none() && play.plies() < 200 {
+                let is_small = play.legal.len() < 4;
+                if random.random_bool(if is_small { 0.3 } else { 0.08 }) {
+                    let depth = depth + i32::from(is_small) - i32::from(play.legal.len() > 12);
+                    decisive += usize::from(compare(&play, depth, random.random_range(1..=3)));
+                }
+                play.play(*play.legal_moves().choose(&mut random).unwrap());
+            }
+        }
+    }
+    assert!(decisive > 0);
+}
+
+#[test]
+fn equals_negamax_with_flying_kings() {
+    compare_along_random_games::<family::Flying>(
+        &[
+            "international",
+            "russian",
+            "russian-giveaway",
+            "breakthrough",
+        ],
+        4,
+    );
+}
+
+#[test]
+fn equals_negamax_with_short_kings() {
+    compare_along_random_games::<family::Short>(&["english", "italian"], 5);
+}
+
+#[test]
+fn equals_negamax_in_frisian() {
+    compare_along_random_games::<family::Frisian>(&["frysk"], 4);
+}

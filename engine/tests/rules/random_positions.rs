@@ -1,0 +1,154 @@
+//! The real generator against the plain one.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use damka_engine::draughts::{Colour, Variant};
+use damka_engine::{Control, DrawRules, GameState, perft};
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use crate::reference::{Grid, Piece, Point, Rules};
+use crate::state;
+
+/// The name of each square. The published tables check that they lie where they should.
+type Names = BTreeMap<Point, String>;
+
+fn random_grid(rules: &Rules, white_moves: bool, random: &mut ChaCha8Rng) -> Grid {
+    let size = rules.size();
+    // Few movers among many enemies make for long captures.
+    let (movers, enemies) = (
+        random.random_range(1..=size),
+        random.random_range(1..=size + 6),
+    );
+    let kings = [0.0, 0.15, 0.5][random.random_range(..3usize)];
+    let mut grid = Grid::new();
+    for index in 0..2 * (movers + enemies) {
+        let point = (random.random_range(0..size), random.random_range(0..size));
+        let piece = Piece {
+            white: white_moves == (index < 2 * movers),
+            king: random.random_bool(kings),
+        };
+        let thins_out = rules.0 == "turkish" && index % 2 == 0;
+        if rules.is_played(point) && !thins_out && (piece.king || !rules.crowns(piece.white, point))
+        {
+            grid.insert(point, piece);
+        }
+    }
+    grid
+}
+
+fn fen(grid: &Grid, white_moves: bool, names: &Names) -> String {
+    let list = |white| {
+        let own = grid.iter().filter(|(_, piece)| piece.white == white);
+        let items: Vec<_> = own
+            .map(|(&at, piece)| format!("{}{}", if piece.king { "K" } else { "" }, names[&at]))
+            .collect();
+        items.join(",")
+    };
+    format!(
+        "{}:W{}:B{}",
+        if white_moves { 'W' } else { 'B' },
+        list(true),
+        list(false)
+    )
+}
+
+pub fn grid_of(state: &dyn GameState) -> Grid {
+    let white_starts = state.draughts().unwrap().variant().first_mover() == Colour::White;
+    let pieces = state.cells().into_iter().filter_map(|cell| {
+        let &(seat, kind) = cell.pieces.first()?;
+        let piece = Piece {
+            white: (seat == 0) == white_starts,
+            king: kind == "king",
+        };
+        Some(((cell.x.into(), cell.y.into()), piece))
+    });
+    pieces.collect()
+}
+
+#[test]
+fn every_route_of_the_plain_generator_is_a_move_with_the_same_result_and_no_move_is_left_over() {
+    let mut random = ChaCha8Rng::seed_from_u64(2);
+    for variant in Variant::all() {
+        let rules = Rules(variant.name());
+        let cells = variant.spec().start(DrawRules::None).cells().into_iter();
+        let names: Names = cells
+            .map(|cell| ((cell.x.into(), cell.y.into()), cell.name))
+            .collect();
+        let mut long_captures = 0;
+        for _ in 0..1_500 {
+            let white_moves = random.random();
+            let grid = random_grid(&rules, white_moves, &mut random);
+            let fen = fen(&grid, white_moves, &names);
+            let mut state = state(rules.0, &fen);
+            let mut reached = BTreeSet::new();
+            let mut distinct = BTreeSet::new();
+            for route in rules.routes(&grid, white_moves) {
+                let path: Vec<_> = route.path.iter().map(|at| names[at].as_str()).collect();
+                let id = state
+                    .parse_move(&path.join("x"))
+                    .unwrap_or_else(|error| panic!("{} {fen}: {error}", rules.0));
+                state.play(id);
+                assert_eq!(grid_of(&*state), route.after, "{} {fen} {path:?}", rules.0);
+                state.undo();
+                long_captures += usize::from(route.victims.len() >= 3);
+                reached.insert(id);
+                distinct.insert((
+                    route.path[0],
+                    route.path[path.len() - 1],
+                    BTreeSet::from_iter(route.victims),
+                ));
+            }
+            assert_eq!(
+                Vec::from_iter(reached),
+                state.legal_moves(),
+                "{} {fen}",
+                rules.0
+            );
+            assert_eq!(
+                distinct.len(),
+                state.legal_moves().len(),
+                "{} {fen}",
+                rules.0
+            );
+            assert_eq!(
+                perft(&*state, 1, &Control::new()),
+                Some(distinct.len() as u64),
+                "{} {fen}",
+                rules.0
+            );
+        }
+        assert!(
+            long_captures > 3,
+            "{} had {long_captures} long captures",
+            rules.0
+        );
+    }
+}
+
+/// Positions with so many routes that the real generator has to remember where it has been.
+#[test]
+fn a_maze_of_routes_gives_the_same_moves() {
+    let mazes = [
+        (
+            "international",
+            "W:WK46:B7,8,9,10,17,18,19,20,27,28,29,30,37,38,39,40",
+        ),
+        ("frisian", "W:WK46:B12,13,14,22,23,24,32,33,34"),
+        ("turkish", "W:WKa1:Ba3,b2,b4,b6,c3,c5,c7,d2,d4,d6,e3,e5"),
+    ];
+    for (game, fen) in mazes {
+        let state = state(game, fen);
+        let routes = Rules(game).routes(&grid_of(&*state), true);
+        let results: BTreeSet<Grid> = routes.into_iter().map(|route| route.after).collect();
+        let mut found: Vec<Grid> = (state.legal_moves().into_iter())
+            .map(|id| {
+                let mut next = state.fork();
+                next.play(id);
+                grid_of(&*next)
+            })
+            .collect();
+        found.sort();
+        assert_eq!(found, Vec::from_iter(results), "{game}");
+    }
+}
