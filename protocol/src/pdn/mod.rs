@@ -1,1 +1,38 @@
-//! Portable Draughts Notation.
+//! Portable Draughts Notation 3.0: a streaming reader and a writer.
+//!
+//! A [`Game`] is a syntax tree. Reading checks no rules; [`Game::replay`] does.
+//!
+//! ```
+//! use damka_protocol::pdn::Reader;
+//!
+//! let file = "[White \"Weiss\"] 1. 32-28 {the usual} 19-23 2-0";
+//! let game = Reader::new(file.as_bytes()).next().unwrap()?;
+//! assert_eq!(game.tag("White"), Some("Weiss"));
+//! assert_eq!(
+//!     game.to_string(),
+//!     "[White \"Weiss\"]\n[Result \"2-0\"]\n\n1. 32-28 {the usual} 19-23 *\n\n"
+//! );
+//! # Ok::<(), damka_protocol::pdn::Error>(())
+//! ```
+
+mod decode;
+mod error;
+mod lexer;
+mod reader;
+mod rules;
+#[cfg(test)]
+mod tests;
+mod token;
+mod tree;
+mod writer;
+
+#[doc(hidden)]
+pub use decode::read_text;
+pub use error::{Cause, Error};
+pub use reader::Reader;
+pub use tree::{Element, Game, Move, MoveNumber, Tag};
+
+/// The most text that one game may take.
+const MAX_GAME_BYTES: usize = 16 << 20;
+/// The deepest nesting of variations.
+const MAX_NESTING: usize = 256;

@@ -1,0 +1,60 @@
+//! What can be wrong with a game, and where.
+
+use std::io;
+
+use damka_engine::{FenError, MoveError};
+
+use super::{MAX_GAME_BYTES, MAX_NESTING};
+
+/// A game that cannot be read or replayed.
+#[derive(Debug, thiserror::Error)]
+#[error("line {line}: {cause}")]
+#[non_exhaustive]
+pub struct Error {
+    /// The line of the file, from 1.
+    pub line: u64,
+    /// What is wrong there.
+    pub cause: Cause,
+}
+
+/// What is wrong with a game.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Cause {
+    /// The source failed. Nothing more is read from it.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// Text that is no part of PDN.
+    #[error("unexpected `{0}`")]
+    Unexpected(String),
+    /// A tag that is not `[Name "value"]`.
+    #[error("a tag must look like [Name \"value\"]")]
+    BadTag,
+    /// A `{` without its `}`.
+    #[error("the comment that starts here is never closed")]
+    OpenComment,
+    /// A `(` without its `)`.
+    #[error("the variation that starts here is never closed")]
+    OpenVariation,
+    /// A move number without its move.
+    #[error("move number {0} has no move")]
+    NumberWithoutMove(u32),
+    /// Variations nested beyond the limit.
+    #[error("variations are nested more than {MAX_NESTING} deep")]
+    TooDeep,
+    /// A game beyond the size limit.
+    #[error("the game is longer than {} MiB", MAX_GAME_BYTES >> 20)]
+    TooLong,
+    /// A position that the rules refuse.
+    #[error(transparent)]
+    Position(#[from] FenError),
+    /// A move that the rules refuse.
+    #[error(transparent)]
+    Move(#[from] MoveError),
+}
+
+impl Cause {
+    pub(super) fn at(self, line: u64) -> Error {
+        Error { line, cause: self }
+    }
+}

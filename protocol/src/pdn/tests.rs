@@ -1,0 +1,209 @@
+use damka_engine::{DrawRules, GameSpec, GameState};
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::*;
+
+const ANNOTATED: &str = r#"% exported by hand
+[Event "The \"Open\" of Ærø"]
+[FEN "W:W31-50:B1-20."]
+
+1.32-28!? {a {loose brace
+and a second line} 19 - 23 (1... 18-23 $2 (1. ... 01-12(?))) 2. 28x19 14x23
+/FEN "B:W33:B18"/ 1-1
+"#;
+
+fn read(text: impl AsRef<[u8]>) -> Vec<Result<Game, Error>> {
+    Reader::new(text.as_ref()).collect()
+}
+
+fn read_one(text: impl AsRef<[u8]>) -> Game {
+    let [game] = <[_; 1]>::try_from(read(text)).unwrap();
+    game.unwrap()
+}
+
+fn start(game: &str) -> Box<dyn GameState> {
+    game.parse::<GameSpec>()
+        .unwrap()
+        .start(DrawRules::default())
+}
+
+#[test]
+fn every_element_is_kept_and_written_strictly() {
+    let expected = r#"[Event "The \"Open\" of Ærø"]
+[FEN "W:W31-50:B1-20."]
+[Result "1-1"]
+
+{ exported by hand} 1. 32-28!? {a {loose brace
+and a second line} 19-23 (
+1... 18-23 $2 ( 1... 1-12(?) ) ) 2. 28x19 14x23 /FEN "B:W33:B18"/ *
+
+"#;
+    let game = read_one(ANNOTATED);
+    assert_eq!(game.to_string(), expected);
+    assert_eq!(read_one(expected), game);
+    assert_eq!(game.tag("event"), Some("The \"Open\" of Ærø"));
+    assert_eq!(
+        Vec::from_iter(game.moves().map(|played| played.line)),
+        [5, 6, 6, 6]
+    );
+}
+
+#[test]
+fn games_end_at_a_terminator_or_at_the_next_tags() {
+    let text = "1. C3D4 1/2-1/2 1. c3:e5 0-2 1. 1-10 [FEN \"W:W1:B2\"] [FEN \"B:W1:B2\"]";
+    let games: Vec<Game> = read(text).into_iter().map(Result::unwrap).collect();
+    let moves = games
+        .iter()
+        .flat_map(Game::moves)
+        .map(|played| played.text.as_str());
+    assert_eq!(Vec::from_iter(moves), ["c3d4", "c3:e5", "1-10"]);
+    let results = Vec::from_iter(games.iter().map(|game| game.tag("Result")));
+    assert_eq!(results, [Some("1/2-1/2"), Some("0-2"), None, None, None]);
+}
+
+#[test]
+fn damage_costs_one_game_and_names_its_line() {
+    let too_deep = "(".repeat(MAX_NESTING + 1);
+    let cases = [
+        ("1. 32-28 what 2. 1-6 *", "unexpected `what`"),
+        ("1. 32-28 ) *", "unexpected `)`"),
+        (
+            "1. 32-28 (1. 33-28 *",
+            "the variation that starts here is never closed",
+        ),
+        (
+            "1. 32-28 {so\n2. 1-6 *",
+            "the comment that starts here is never closed",
+        ),
+        ("1. 0-2", "move number 1 has no move"),
+        (
+            "[Site nowhere]\n[Round \"1\"] 1. 32-28 *",
+            "a tag must look like [Name \"value\"]",
+        ),
+        (&too_deep, "variations are nested more than 256 deep"),
+    ];
+    for (body, cause) in cases {
+        let games = read(format!(
+            "[Event \"a\"]\n{body}\n\n[Event \"b\"] 1. 31-27 {{fine}} *"
+        ));
+        let [Err(error), Ok(next)] = &games[..] else {
+            panic!("{body}: {games:?}")
+        };
+        assert_eq!(error.to_string(), format!("line 2: {cause}"));
+        assert_eq!((next.tag("Event"), next.body.len()), (Some("b"), 2));
+    }
+}
+
+#[test]
+fn an_endless_game_is_refused() {
+    let comment = format!("{{{}}}", "x".repeat(1 << 20));
+    let games = read(comment.repeat(17) + "* 1. 32-28 *");
+    assert!(matches!(
+        games[..],
+        [
+            Err(Error {
+                cause: Cause::TooLong,
+                ..
+            }),
+            Ok(_)
+        ]
+    ));
+}
+
+#[test]
+fn encodings_and_line_ends_make_no_difference_wherever_chunks_end() {
+    let expected = read_one(ANNOTATED);
+    let windows = ANNOTATED.replace('\n', "\r\n");
+    for padding in (1 << 16) - 44..(1 << 16) - 16 {
+        assert_eq!(read_one(" ".repeat(padding) + &windows), expected);
+    }
+    let wide = || windows.encode_utf16();
+    let forms: [Vec<u8>; 5] = [
+        format!("\u{feff}{ANNOTATED}\u{1a}").into(),
+        ANNOTATED.replace('\n', "\r").into(),
+        ANNOTATED.chars().map(|latin| latin as u8).collect(),
+        [0xfeff]
+            .into_iter()
+            .chain(wide())
+            .flat_map(u16::to_le_bytes)
+            .collect(),
+        wide().flat_map(u16::to_be_bytes).collect(),
+    ];
+    for form in forms {
+        assert_eq!(read_one(form), expected);
+    }
+}
+
+#[test]
+fn whatever_is_read_from_mutated_text_is_written_readably() {
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    for _ in 0..2000 {
+        let mut text = ANNOTATED.as_bytes().to_vec();
+        for _ in 0..3 {
+            let place = rng.random_range(0..text.len());
+            text[place] = *b"[]{}()\"\\/%$*.-x019 \n\xff".choose(&mut rng).unwrap();
+        }
+        for game in read(&text).into_iter().flatten() {
+            let written = game.to_string();
+            assert_eq!(read_one(&written).to_string(), written);
+        }
+    }
+}
+
+#[test]
+fn a_recorded_game_has_numbers_tags_and_the_result_of_its_variant() {
+    let mut state = start("international");
+    state.set_fen("B:W32:B19").unwrap();
+    let mut game = Game::default();
+    game.set_start(&*state);
+    for text in ["19-23", "32-28", "23x32"] {
+        let id = state.parse_move(text).unwrap();
+        game.push_move(&*state, id);
+        state.play(id);
+    }
+    game.set_result(0.0);
+    let tags = "[GameType \"20\"]\n[FEN \"B:W32:B19\"]\n[Result \"0-2\"]\n";
+    assert_eq!(
+        game.to_string(),
+        format!("{tags}\n1... 19-23 2. 32-28 23x32 *\n\n")
+    );
+}
+
+#[test]
+fn every_variant_is_recognised_and_replays() {
+    let mut rng = ChaCha8Rng::seed_from_u64(2);
+    for variant in damka_engine::draughts::Variant::all() {
+        let mut state = start(variant.name());
+        let mut game = Game::default();
+        game.set_start(&*state);
+        while state.outcome().is_none() && state.plies() < 200 {
+            let id = *state.legal_moves().choose(&mut rng).unwrap();
+            game.push_move(&*state, id);
+            state.play(id);
+        }
+        let read_back = read_one(game.to_string());
+        let mut replayed = start(read_back.variant().unwrap().name());
+        read_back.replay(&mut *replayed, |_, _| {}).unwrap();
+        assert_eq!(
+            (replayed.spec(), replayed.fen()),
+            (state.spec(), state.fen())
+        );
+    }
+}
+
+#[test]
+fn an_illegal_move_is_reported_with_its_line() {
+    let game = read_one("1. 32-28 19-23\n2. 31-27 *");
+    let error = game
+        .replay(&mut *start("international"), |_, _| {})
+        .unwrap_err();
+    assert!(matches!(
+        error,
+        Error {
+            line: 2,
+            cause: Cause::Move(_)
+        }
+    ));
+}

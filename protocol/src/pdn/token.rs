@@ -1,0 +1,161 @@
+//! The words of PDN.
+
+use nom::branch::alt;
+use nom::bytes::complete::{is_a, tag, take_till, take_while, take_while_m_n, take_while1};
+use nom::character::complete::{self as character, char, one_of, satisfy};
+use nom::combinator::{map, not, opt, recognize, value, verify};
+use nom::multi::many1_count;
+use nom::sequence::{delimited, preceded, terminated};
+use nom::{IResult, Parser};
+
+use super::{MoveNumber, Tag};
+
+type Parsed<'a, T> = IResult<&'a str, T, ()>;
+
+#[derive(Clone, Debug)]
+pub(super) enum Token {
+    Tag(Tag),
+    Number(MoveNumber),
+    /// `...` in place of the first player's move.
+    Ellipsis,
+    Move(String),
+    Strength(String),
+    Comment(String),
+    Glyph(u32),
+    Setup(String),
+    Open,
+    Close,
+    /// A result, or `*`.
+    Terminator(String),
+}
+
+/// Any token but a comment, which may be too long to have at hand.
+pub(super) fn token(input: &str) -> Parsed<'_, Token> {
+    alt((
+        map(terminator, |text| Token::Terminator(text.to_owned())),
+        map(move_text, Token::Move),
+        map(move_number, Token::Number),
+        map(tag_pair, Token::Tag),
+        map(strength, |text| Token::Strength(text.to_owned())),
+        map(preceded(char('$'), character::u32), Token::Glyph),
+        map(setup, Token::Setup),
+        value(Token::Ellipsis, alt((tag("..."), tag("…")))),
+        value(Token::Open, char('(')),
+        value(Token::Close, char(')')),
+    ))
+    .parse(input)
+}
+
+fn blanks(input: &str) -> Parsed<'_, &str> {
+    take_while(char::is_whitespace).parse(input)
+}
+
+/// `1-1` is a result only if no digit follows: `1-12` is a move.
+fn terminator(input: &str) -> Parsed<'_, &str> {
+    let results = alt((
+        tag("1/2-1/2"),
+        recognize((char('0'), char('-'), one_of("012"))),
+        recognize((char('1'), char('-'), one_of("01"))),
+        tag("2-0"),
+    ));
+    alt((
+        tag("*"),
+        terminated(results, not(satisfy(|c| c.is_ascii_digit()))),
+    ))
+    .parse(input)
+}
+
+fn move_number(input: &str) -> Parsed<'_, MoveNumber> {
+    let dots = alt((
+        value(true, alt((tag("..."), tag("…")))),
+        value(false, char('.')),
+    ));
+    map((character::u32, dots), |(number, second_player)| {
+        MoveNumber {
+            number,
+            second_player,
+        }
+    })
+    .parse(input)
+}
+
+fn algebraic_square(input: &str) -> Parsed<'_, &str> {
+    recognize((one_of("abcdefghABCDEFGH"), one_of("12345678"))).parse(input)
+}
+
+fn square(input: &str) -> Parsed<'_, &str> {
+    let digit = |c: char| c.is_ascii_digit();
+    let numeric = terminated(take_while_m_n(1, 2, digit), not(satisfy(digit)));
+    let nonzero = verify(numeric, |digits: &str| {
+        digits.bytes().any(|digit| digit != b'0')
+    });
+    alt((nonzero, algebraic_square)).parse(input)
+}
+
+fn move_text(input: &str) -> Parsed<'_, String> {
+    let signed = (
+        square,
+        many1_count((blanks, one_of("-xX:"), blanks, square)),
+    );
+    let unsigned = (algebraic_square, algebraic_square);
+    map(alt((recognize(signed), recognize(unsigned))), plain_move).parse(input)
+}
+
+/// A move without blanks, capitals or leading zeros.
+fn plain_move(written: &str) -> String {
+    let mut plain = String::with_capacity(written.len());
+    let mut characters = written.chars().filter(|c| !c.is_whitespace()).peekable();
+    while let Some(character) = characters.next() {
+        if character != '0' || !characters.peek().is_some_and(char::is_ascii_digit) {
+            plain.push(character.to_ascii_lowercase());
+        }
+    }
+    plain
+}
+
+/// `(?)` is a mark, not a variation.
+fn strength(input: &str) -> Parsed<'_, &str> {
+    alt((is_a("!?"), recognize((char('('), is_a("!?"), char(')'))))).parse(input)
+}
+
+pub(super) fn tag_start(input: &str) -> Parsed<'_, &str> {
+    let name = take_while1(|c: char| c.is_ascii_alphanumeric() || c == '_');
+    delimited((char('['), blanks), name, (blanks, char('"'))).parse(input)
+}
+
+fn tag_pair(input: &str) -> Parsed<'_, Tag> {
+    let (rest, name) = tag_start(input)?;
+    let (rest, value) = tag_value(rest)?;
+    Ok((
+        rest,
+        Tag {
+            name: name.to_owned(),
+            value,
+        },
+    ))
+}
+
+/// The value ends at the first quote that `]` follows, since people forget to escape quotes.
+fn tag_value(input: &str) -> Parsed<'_, String> {
+    let mut value = String::new();
+    let mut characters = input.chars();
+    while let Some(character) = characters.next() {
+        let rest = characters.as_str();
+        match character {
+            '\\' if rest.starts_with(['"', '\\']) => value.extend(characters.next()),
+            '"' if rest.trim_start().starts_with(']') => {
+                return Ok((&rest.trim_start()[1..], value));
+            }
+            '\n' if tag_start(rest).is_ok() => break,
+            _ => value.push(character),
+        }
+    }
+    Err(nom::Err::Error(()))
+}
+
+fn setup(input: &str) -> Parsed<'_, String> {
+    let start = (char('/'), blanks, opt((tag("FEN"), blanks)), opt(char('"')));
+    let fen = take_till(|c| matches!(c, '"' | '/' | '\n'));
+    let end = (opt(char('"')), blanks, char('/'));
+    map(delimited(start, fen, end), str::to_owned).parse(input)
+}

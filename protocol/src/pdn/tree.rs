@@ -1,0 +1,114 @@
+//! The syntax tree of a game.
+
+/// One game: its tags and its body. `Display` writes it as PDN 3.0, ready to append to a file.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Game {
+    /// The tags, in order. A result that only ends the body is read as a `Result` tag.
+    pub tags: Vec<Tag>,
+    /// The main line with its annotations.
+    pub body: Vec<Element>,
+    /// The line on which the game starts, or 0 if it was not read from a file.
+    pub line: u64,
+}
+
+/// `[Name "value"]`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Tag {
+    /// Letters, digits and `_`.
+    pub name: String,
+    /// The value, without quotes or escapes.
+    pub value: String,
+}
+
+/// A part of a game's body or of a variation.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Element {
+    /// A move.
+    Move(Move),
+    /// The text between `{` and `}`, or after `%`.
+    Comment(String),
+    /// An alternative to the move before it.
+    Variation(Vec<Element>),
+    /// A numeric annotation: `$1` is a good move.
+    Glyph(u32),
+    /// A FEN from which play goes on.
+    Setup(String),
+}
+
+/// A move as it was written.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Move {
+    /// The number before it.
+    pub number: Option<MoveNumber>,
+    /// Its squares and signs, without blanks or leading zeros.
+    pub text: String,
+    /// Its strength mark, such as `!?` or `(?)`, or nothing.
+    pub strength: String,
+    /// The line on which it stands, or 0 if it was not read from a file.
+    pub line: u64,
+}
+
+/// `12.` or `12...`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MoveNumber {
+    /// The number itself.
+    pub number: u32,
+    /// Whether the move is the second player's.
+    pub second_player: bool,
+}
+
+impl Game {
+    /// The value of the first tag of that name, in any letter case.
+    pub fn tag(&self, name: &str) -> Option<&str> {
+        let tag = self
+            .tags
+            .iter()
+            .find(|tag| tag.name.eq_ignore_ascii_case(name))?;
+        Some(&tag.value)
+    }
+
+    /// Changes a tag, or adds it after the others.
+    pub fn set_tag(&mut self, name: &str, value: impl Into<String>) {
+        let value = value.into();
+        match self
+            .tags
+            .iter_mut()
+            .find(|tag| tag.name.eq_ignore_ascii_case(name))
+        {
+            Some(tag) => tag.value = value,
+            None => self.tags.push(Tag {
+                name: name.to_owned(),
+                value,
+            }),
+        }
+    }
+
+    /// The moves of the main line.
+    pub fn moves(&self) -> impl DoubleEndedIterator<Item = &Move> {
+        self.body.iter().filter_map(|element| match element {
+            Element::Move(played) => Some(played),
+            _ => None,
+        })
+    }
+}
+
+/// Where a game stood in its file makes no difference.
+impl PartialEq for Game {
+    fn eq(&self, other: &Self) -> bool {
+        self.tags == other.tags && self.body == other.body
+    }
+}
+
+impl Eq for Game {}
+
+/// Where a move stood in its file makes no difference.
+impl PartialEq for Move {
+    fn eq(&self, other: &Self) -> bool {
+        (self.number, &self.text, &self.strength) == (other.number, &other.text, &other.strength)
+    }
+}
+
+impl Eq for Move {}
