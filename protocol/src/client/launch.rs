@@ -1,0 +1,143 @@
+//! How to start an engine and reach it.
+
+use std::io;
+use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::thread;
+use std::time::Duration;
+
+use super::link::{Link, Wait};
+use super::process::Process;
+use super::{ClientError, FaultKind};
+
+/// In an argument, this stands for the port that a DXP engine must connect to.
+pub const PORT_PLACEHOLDER: &str = "{port}";
+
+const CONNECT_POLL: Duration = Duration::from_millis(10);
+const DIAL_TIME: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Protocol {
+    Ugi,
+    /// Version 2, or version 1 if the engine's greeting shows it.
+    Hub,
+    Dxp {
+        endpoint: Endpoint,
+        /// The time for a game that the engine is offered.
+        time: Duration,
+    },
+}
+
+/// Who calls whom over DXP.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Endpoint {
+    /// The engine calls this port on loopback; 0 takes any free one.
+    Listen(u16),
+    /// The engine listens there.
+    Connect(SocketAddr),
+}
+
+#[derive(Clone, Debug)]
+pub struct Launch {
+    /// The engine's name in the log.
+    pub label: String,
+    /// `None` for a DXP engine that something else starts.
+    pub program: Option<PathBuf>,
+    pub arguments: Vec<String>,
+    pub directory: Option<PathBuf>,
+    pub protocol: Protocol,
+    pub options: Vec<(String, String)>,
+    /// Sent as they stand after the options; over DXP, as chat.
+    pub messages: Vec<String>,
+    /// The longest wait for anything but a move.
+    pub timeout: Duration,
+    /// Raising this ends every wait.
+    pub cancel: Arc<AtomicBool>,
+}
+
+impl Launch {
+    /// Starts the program and attaches the link. On a failure both hold the evidence.
+    pub(super) fn connect(
+        &self,
+        process: &mut Option<Process>,
+        link: &mut Link,
+    ) -> Result<(), ClientError> {
+        let socket = match self.protocol {
+            Protocol::Ugi | Protocol::Hub => {
+                *process = self.spawn(None)?;
+                let (stdout, stdin) = (process.as_mut().and_then(Process::take_pipes))
+                    .ok_or_else(|| FaultKind::NoStart.because("there is no program to run"))?;
+                return link.attach(stdout, stdin).map_err(cannot("talk to it"));
+            }
+            Protocol::Dxp {
+                endpoint: Endpoint::Listen(port),
+                ..
+            } => {
+                let failed = cannot("listen for it");
+                let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(&failed)?;
+                listener.set_nonblocking(true).map_err(&failed)?;
+                *process = self.spawn(Some(listener.local_addr().map_err(&failed)?.port()))?;
+                self.await_socket(process, link, || Ok(listener.accept()?.0))?
+            }
+            Protocol::Dxp {
+                endpoint: Endpoint::Connect(address),
+                ..
+            } => {
+                *process = self.spawn(Some(address.port()))?;
+                let dial = || TcpStream::connect_timeout(&address, DIAL_TIME);
+                self.await_socket(process, link, dial)?
+            }
+        };
+        link.attach_socket(socket).map_err(cannot("talk to it"))
+    }
+
+    fn spawn(&self, port: Option<u16>) -> Result<Option<Process>, ClientError> {
+        let Some(program) = &self.program else {
+            return Ok(None);
+        };
+        let mut command = Command::new(program);
+        if self.protocol == Protocol::Hub && self.arguments.is_empty() {
+            // By convention, and Scan speaks no Hub without it.
+            command.arg("hub");
+        }
+        command.args(self.arguments.iter().map(|argument| match port {
+            Some(port) => argument.replace(PORT_PLACEHOLDER, &port.to_string()),
+            None => argument.clone(),
+        }));
+        if let Some(directory) = &self.directory {
+            command.current_dir(directory);
+        }
+        Process::spawn(command, port.is_none())
+            .map(Some)
+            .map_err(cannot("run it"))
+    }
+
+    fn await_socket(
+        &self,
+        process: &mut Option<Process>,
+        link: &Link,
+        attempt: impl Fn() -> io::Result<TcpStream>,
+    ) -> Result<TcpStream, ClientError> {
+        let wait = Wait::new(self.timeout, "a connection");
+        loop {
+            if let Ok(socket) = attempt() {
+                return Ok(socket);
+            }
+            if process
+                .as_mut()
+                .is_some_and(|process| process.wait(Duration::ZERO).is_some())
+            {
+                return Err(FaultKind::Crash.because("it exited before it was connected"));
+            }
+            link.check_cancel()?;
+            thread::sleep(wait.remaining()?.min(CONNECT_POLL));
+        }
+    }
+}
+
+fn cannot(action: &'static str) -> impl Fn(io::Error) -> ClientError {
+    move |error| FaultKind::NoStart.because(format!("cannot {action}: {error}"))
+}
