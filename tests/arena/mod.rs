@@ -1,1 +1,10 @@
-//! `damka match`.
+//! `damka match` and `damka check-engine`, with real engines and faulty ones.
+
+mod check;
+mod faults;
+mod harness;
+mod matches;
+mod openings;
+mod protocols;
+mod resume;
+mod shards;

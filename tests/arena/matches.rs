@@ -1,0 +1,230 @@
+//! Matches in which nothing goes wrong.
+
+use std::collections::BTreeSet;
+
+use damka_engine::{DrawRules, catalog};
+use damka_protocol::pdn::Element;
+use serde_json::json;
+
+use super::harness::{Arena, DUEL, assert_has, move_texts};
+
+#[test]
+fn the_report_agrees_with_a_replay_of_the_games() {
+    let arena = Arena::new();
+    let flags =
+        "-game english -rounds 6 -repeat -concurrency 2 -pdnout file=g.pdn -fenout file=g.fen";
+    let result = arena.play(&format!("{DUEL} {flags}")).result();
+
+    let games = arena.games("g.pdn");
+    let final_positions = arena.read("g.fen");
+    let half_points = Vec::from_iter(games.iter().map(|game| {
+        let mut state = game.variant().unwrap().spec().start(DrawRules::Federation);
+        game.replay(&mut *state, |_, _| {}).unwrap();
+        assert!(final_positions.lines().any(|fen| fen == state.fen()));
+        // In English draughts Black starts, and the result names that side first.
+        let black = (2.0 * state.outcome().unwrap().payoffs[0]) as usize;
+        assert_eq!(game.tag("Result"), Some(["0-1", "1/2-1/2", "1-0"][black]));
+        if game.tag("Black") == Some("a") {
+            black
+        } else {
+            2 - black
+        }
+    }));
+    let count = |wanted| half_points.iter().filter(|&&got| got == wanted).count();
+    let mut pentanomial = [0; 5];
+    half_points
+        .chunks(2)
+        .for_each(|pair| pentanomial[pair[0] + pair[1]] += 1);
+    let keys = [
+        "games",
+        "wins",
+        "draws",
+        "losses",
+        "time_losses",
+        "pentanomial",
+    ];
+    let expected = json!([12, count(2), count(1), count(0), 0, pentanomial]);
+    assert_eq!(json!(keys.map(|key| &result[key])), expected);
+
+    let openings = BTreeSet::from_iter(games.chunks(2).map(|pair| {
+        assert_eq!(pair[0].tag("White"), pair[1].tag("Black"));
+        assert_eq!(move_texts(&pair[0])[..8], move_texts(&pair[1])[..8]);
+        move_texts(&pair[0])[..8].to_vec()
+    }));
+    assert_eq!(openings.len(), 6);
+    assert_eq!(
+        arena.path("").read_dir().unwrap().count(),
+        2,
+        "only the game files are left"
+    );
+}
+
+#[test]
+fn every_game_in_the_catalog_is_played_over_ugi_and_hub() {
+    for entry in catalog() {
+        let proto = if entry.spec.variant().is_some() {
+            "hub"
+        } else {
+            "ugi"
+        };
+        let engines = format!(
+            "-engine cmd=DAMKA option.Hash=1 -engine cmd=DAMKA option.Hash=1 proto={proto}"
+        );
+        let flags = format!(
+            "{engines} -each depth=1 -game {} -rounds 1 -maxmoves 25",
+            entry.name
+        );
+        let result = Arena::new().play(&flags).result();
+        let faults = [0, 1].map(|engine| &result["engines"][engine]["faults"]);
+        assert_eq!(
+            json!([result["games"], faults]),
+            json!([2, [{}, {}]]),
+            "{}",
+            entry.name
+        );
+    }
+}
+
+#[test]
+fn a_sequential_test_stops_itself_and_is_plotted() {
+    let arena = Arena::new();
+    let engines =
+        "-engine cmd=DAMKA name=a<b depth=4 -engine cmd=DAMKA depth=1 -each option.Hash=1";
+    let test = "-sprt elo0=0 elo1=200 model=logistic -plot file=p.svg -state file=s.json";
+    let line = format!("match {engines} -game russian {test}");
+    let report = arena.run(&line).with_status(0).stdout;
+    assert_has(
+        &report,
+        "Started game 1 (a<b vs damka)\nFinished game 1 (a<b vs damka): ",
+    );
+    assert_has(
+        &report,
+        "Results of a<b vs damka (4 plies - 1 plies, 1t, 1MB, built-in openings):",
+    );
+    assert_has(
+        &report,
+        "SPRT ([0.00, 200.00]) completed - H1 was accepted\nFinished match\n",
+    );
+    assert_has(&arena.read("p.svg"), "a&lt;b vs damka");
+    assert_has(&arena.read("p.svg"), "Log-likelihood ratio");
+
+    let again = arena.run(&format!("{line} -json")).with_status(0);
+    assert_eq!(
+        (again.games().len(), &again.result()["sprt"]),
+        (0, &json!("H1"))
+    );
+    assert!(again.result()["llr"].as_f64().unwrap() >= 2.944);
+}
+
+#[test]
+fn a_round_robin_and_a_gauntlet_pair_the_right_engines() {
+    let flags = format!("{DUEL} -engine cmd=DAMKA name=c depth=1 -rounds 1 -maxmoves 2");
+    let report = Arena::new()
+        .run(&format!("match {flags} -tournament gauntlet"))
+        .stdout;
+    let crosstable = "\
+Crosstable  Points         a         b         c
+a              2.0         .  +0 =2 -0  +0 =2 -0
+b              1.0  +0 =2 -0         .         .
+c              1.0  +0 =2 -0         .         .
+";
+    assert_has(&report, crosstable);
+    assert_has(&report, "Started game 4 of 4 (c vs a)");
+
+    let games = Arena::new().play(&flags).games();
+    let players = json!(Vec::from_iter(games.iter().map(|game| &game["players"])));
+    let expected = json!([
+        ["a", "b"],
+        ["b", "a"],
+        ["a", "c"],
+        ["c", "a"],
+        ["b", "c"],
+        ["c", "b"]
+    ]);
+    assert_eq!(players, expected);
+}
+
+#[test]
+fn games_are_adjudicated_by_score_and_by_length() {
+    let ending = |flags: &str| {
+        let game = Arena::new()
+            .play(&format!("{DUEL} -games 1 -rounds 1 {flags}"))
+            .games()
+            .remove(0);
+        json!([game["result"], game["reason"], game["plies"]])
+    };
+    let lopsided = "-fen W:W46-50:B1-15";
+    assert_eq!(
+        ending(&format!("{lopsided} -resign movecount=2 score=300")),
+        json!(["0-1", "a loses by adjudication", 3])
+    );
+    assert_eq!(
+        ending(&format!(
+            "{lopsided} -maxmoves 3 -draw movecount=1 score=50"
+        )),
+        json!(["1/2-1/2", "Draw by adjudication: move limit", 6])
+    );
+    assert_eq!(
+        ending("-fen startpos -draw movenumber=2 movecount=1 score=200"),
+        json!(["1/2-1/2", "Draw by adjudication", 4])
+    );
+}
+
+#[test]
+fn each_engine_gets_its_own_clock_and_the_traffic_is_logged() {
+    let arena = Arena::new();
+    let engines = "-engine cmd=DAMKA name=a tc=40/60+0.5 initstr=hello -engine cmd=DAMKA name=b proto=hub tc=30+2";
+    let output = "-log file=log engine=true -pdnout file=g.pdn timeleft=true nodes=true";
+    arena.play(&format!(
+        "{engines} -each depth=2 -fen startpos -rounds 1 -games 1 -maxmoves 2 {output}"
+    ));
+
+    let log = arena.read("log");
+    assert_has(&log, "a(1) <--- hello\n");
+    assert_has(
+        &log,
+        "a(1) <--- go p1time 60000 p2time 30000 p1inc 500 p2inc 2000 movestogo 40 depth 2\n",
+    );
+    assert_has(&log, "movestogo 39 depth 2\n");
+    assert_has(&log, "b(1) <--- level time=28 inc=2 depth=2\n");
+    assert_has(&log, "b(1) ---> done move=");
+
+    let game = arena.games("g.pdn").remove(0);
+    assert_eq!(
+        [game.tag("WhiteLimits"), game.tag("TimeControlBlack")],
+        [Some("40/60+0.5 and 2 plies"), Some("30+2")]
+    );
+    let Element::Comment(comment) = &game.body[1] else {
+        panic!("{game}")
+    };
+    let parts = Vec::from_iter(
+        comment
+            .split(['/', ' ', '=', 's', ','])
+            .filter(|part| !part.is_empty()),
+    );
+    let [score, "2", used, "tl", left, "n", _] = parts[..] else {
+        panic!("{comment}")
+    };
+    let [score, used, left] = [score, used, left].map(|number| number.parse::<f64>().unwrap());
+    assert!(
+        score.abs() < 1.0 && (used + left - 60.5).abs() < 0.002,
+        "{comment}"
+    );
+}
+
+#[test]
+fn unsound_setups_draw_warnings() {
+    let twins = "-engine cmd=DAMKA -engine cmd=DAMKA -each depth=1 option.Hash=1 -maxmoves 2";
+    let ended = Arena::new().play(&format!(
+        "{twins} -each option.Hush=1 -fen startpos -concurrency 2000"
+    ));
+    assert_has(&ended.stderr, "damka does not declare the option Hush");
+    assert_has(&ended.stderr, "the engines want 2000 cores");
+    assert_has(&ended.stderr, "in 2 pairs both games were the same");
+    assert_has(&ended.stderr, "1 pairs repeated an earlier pair");
+
+    assert_eq!(
+        Arena::new().play(&format!("{DUEL} -game russian")).stderr,
+        ""
+    );
+}

@@ -1,0 +1,193 @@
+//! Takes the workers' events: counts them, saves them, and only then prints them.
+
+use std::collections::BTreeSet;
+use std::mem;
+use std::num::NonZeroUsize;
+use std::thread;
+
+use damka_protocol::client::Identity;
+
+use super::error::MatchError;
+use super::play::{Event, mix};
+use super::report::{self, Plotter};
+use super::results::FinishedGame;
+use super::schedule::Pair;
+use super::settings::Settings;
+use super::store::{MatchState, Store};
+use super::support::shard::Shard;
+
+/// Pairs are remembered in a table of this fixed size, where a later one may displace an earlier.
+const REMEMBERED_PAIRS: usize = 1 << 16;
+
+pub(crate) struct Director<'a> {
+    settings: &'a Settings,
+    store: Store,
+    plotter: Option<Plotter<'a>>,
+    /// The hashes of this run's pairs.
+    seen: Vec<u64>,
+    warnings: BTreeSet<String>,
+    /// What waits for the next commit.
+    counted: Vec<FinishedGame>,
+    lines: String,
+    is_changed: bool,
+}
+
+impl<'a> Director<'a> {
+    pub(crate) fn new(settings: &'a Settings, store: Store) -> Self {
+        Self {
+            settings,
+            store,
+            plotter: settings.files.plot.as_deref().map(Plotter::new),
+            seen: vec![0; REMEMBERED_PAIRS],
+            warnings: BTreeSet::new(),
+            counted: Vec::new(),
+            lines: String::new(),
+            // The first commit shows, before any game, that the state can be saved.
+            is_changed: true,
+        }
+    }
+
+    pub(crate) fn state(&self) -> &MatchState {
+        &self.store.state
+    }
+
+    /// A shard ignores the sequential test, which concerns the whole match.
+    pub(crate) fn is_over(&self) -> bool {
+        let MatchState {
+            progress,
+            results,
+            shard,
+            ..
+        } = self.state();
+        self.settings
+            .schedule
+            .pairs()
+            .is_some_and(|pairs| progress.pairs_done() >= pairs)
+            || (*shard == Shard::WHOLE && results.verdict().is_some())
+    }
+
+    pub(crate) fn handle(&mut self, event: Event) -> Result<(), MatchError> {
+        let Settings {
+            style, schedule, ..
+        } = self.settings;
+        let state = &mut self.store.state;
+        match event {
+            Event::Greeted { engine, identity } => self.meet(engine, &identity),
+            Event::Started { number, seating } => {
+                self.lines += &style.started(&state.results, number, schedule.games(), &seating);
+            }
+            Event::Finished { pair, game } => {
+                self.lines += &style.finished(&state.results, &game);
+                self.is_changed = true;
+                if let Some(games) = state.progress.add(pair.nth, game, schedule.games_per_pair) {
+                    self.count(pair, games);
+                }
+            }
+            Event::Replaying { pair } => {
+                state.progress.void(pair.nth);
+                self.is_changed = true;
+                let first = schedule.game_number(pair, 0);
+                report::warn(format!(
+                    "the runner was suspended, so the pair that begins with game {first} is replayed"
+                ));
+            }
+            Event::Fault {
+                engine,
+                message,
+                unscored,
+            } => {
+                state.results.entrants[engine].conduct += &unscored;
+                report::warn(message);
+            }
+            Event::Fatal(error) => return Err(error),
+        }
+        Ok(())
+    }
+
+    /// Saves what has happened since the last call. A game that is printed is thus never lost.
+    pub(crate) fn commit(&mut self) -> Result<(), MatchError> {
+        if mem::take(&mut self.is_changed) {
+            self.store.commit(&mem::take(&mut self.counted))?;
+            if let Some(plotter) = &mut self.plotter {
+                plotter.refresh(&self.store.state);
+            }
+        }
+        Ok(report::print(&mem::take(&mut self.lines))?)
+    }
+
+    pub(crate) fn into_store(mut self) -> Store {
+        if let Some(plotter) = &mut self.plotter {
+            plotter.draw(&self.store.state);
+        }
+        self.store
+    }
+
+    fn count(&mut self, pair: Pair, games: Vec<FinishedGame>) {
+        self.store.state.results.count(pair.pairing, &games);
+        self.store.state.extend_history();
+        self.look_for_repeats(pair, &games);
+        self.counted.extend(games);
+        if !self.is_over() {
+            let MatchState {
+                results, progress, ..
+            } = &self.store.state;
+            self.lines += &self
+                .settings
+                .style
+                .standings(results, progress.pairs_done());
+        }
+    }
+
+    fn look_for_repeats(&mut self, pair: Pair, games: &[FinishedGame]) {
+        let hash = games
+            .iter()
+            .fold(pair.pairing as u64, |hash, game| mix(hash, game.course));
+        let slot = (hash >> 32) as usize % REMEMBERED_PAIRS;
+        if mem::replace(&mut self.seen[slot], hash) == hash {
+            self.store.state.results.repeated_pairs += 1;
+            self.warn_once("a pair repeats an earlier one move for move: use more openings".into());
+        }
+        if matches!(games, [first, second] if first.course == second.course) {
+            self.store.state.results.mirrored_pairs += 1;
+            self.warn_once(
+                "the games of a pair repeat move for move: do the engines differ?".into(),
+            );
+        }
+    }
+
+    /// Takes note of what an engine declares, and warns where the command line does not suit it.
+    fn meet(&mut self, engine: usize, identity: &Identity) {
+        let settings = &self.settings.engines[engine];
+        let name = &settings.name;
+        for (option, _) in &settings.launch.options {
+            if identity.options.is_some() && identity.option(option).is_none() {
+                self.warn_once(format!("{name} does not declare the option {option}"));
+            }
+        }
+        let value = |option| {
+            let default = || identity.option(option).map(|(_, default)| default.as_str());
+            settings.option(option).or_else(default).map(str::to_owned)
+        };
+        let entrant = &mut self.store.state.results.entrants[engine];
+        (entrant.threads, entrant.hash) = (value("Threads"), value("Hash"));
+
+        let machine = &self.settings.machine;
+        let threads: usize = value("Threads")
+            .and_then(|text| text.parse().ok())
+            .unwrap_or(1);
+        let wanted = threads.saturating_mul(machine.concurrency);
+        let cores = thread::available_parallelism().map_or(usize::MAX, NonZeroUsize::get);
+        if wanted > cores && !machine.overbooked {
+            self.warn_once(format!(
+                "the engines want {wanted} cores and there are {cores}, so times will not be fair"
+            ));
+        }
+    }
+
+    fn warn_once(&mut self, message: String) {
+        if !self.warnings.contains(&message) {
+            report::warn(&message);
+            self.warnings.insert(message);
+        }
+    }
+}

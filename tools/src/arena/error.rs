@@ -1,0 +1,44 @@
+//! Why a match stops before its end.
+
+use std::io;
+use std::path::PathBuf;
+
+use damka_protocol::client::Fault;
+
+use super::store::StoreError;
+use super::support::files::FileError;
+use crate::failure::Failure;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum MatchError {
+    #[error("interrupted{0}")]
+    Interrupted(String),
+    #[error("{engine} failed to start {attempts} times in a row, so the match stops ({fault})")]
+    NoStart {
+        engine: String,
+        attempts: u32,
+        fault: Fault,
+    },
+    #[error("the executable of {engine}, {}, changed during the match", program.display())]
+    Rebuilt { engine: String, program: PathBuf },
+    #[error("cannot bind to CPU {cpu}: {source}")]
+    Affinity { cpu: usize, source: io::Error },
+    #[error("cannot start a thread for another game: {0}")]
+    Thread(io::Error),
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error(transparent)]
+    Output(#[from] io::Error),
+}
+
+impl MatchError {
+    pub(crate) fn into_failure(self) -> Failure {
+        match self {
+            Self::NoStart { .. } | Self::Interrupted(_) => Failure::Fault(self.into()),
+            Self::Output(error) => error.into(),
+            _ => self.into(),
+        }
+    }
+}

@@ -1,0 +1,316 @@
+//! Reads fastchess's flags, and ours in the same style.
+
+mod engine;
+mod group;
+#[cfg(test)]
+mod tests;
+mod topics;
+
+use std::mem;
+use std::path::{self, PathBuf};
+use std::time::Duration;
+
+use damka_protocol::client::{Endpoint, Protocol};
+
+use super::report::{Layout, Style};
+use super::schedule::{self, Schedule};
+use super::settings::{Files, Machine, OpeningSource, PdnStyle, Settings};
+use super::store::MatchState;
+use super::support::shard::Shard;
+use group::{Group, Usage, UsageError};
+
+const MAX_ROUNDS: u64 = 1_000_000_000;
+const MAX_CONCURRENCY: u64 = 4096;
+const MAX_COUNT: u64 = u32::MAX as u64;
+/// What `-quick` stands for, besides its engines and book.
+const QUICK: &str = "-each tc=10+0.1 -rounds 25000 -draw movenumber=30 movecount=8 score=8";
+
+pub(crate) enum Invocation {
+    Help,
+    Version,
+    Merge { files: Vec<PathBuf>, style: Style },
+    Play(Box<Settings>),
+}
+
+pub(crate) fn parse(arguments: Vec<String>) -> Result<Invocation, UsageError> {
+    let arguments = with_stored_flags(arguments)?;
+    let groups = group::split(&arguments)?;
+    let has = |flags: &[&str]| {
+        groups
+            .iter()
+            .any(|group| flags.contains(&group.flag.as_str()))
+    };
+    if has(&["-help", "-h"]) {
+        return Ok(Invocation::Help);
+    }
+    if has(&["-version"]) {
+        return Ok(Invocation::Version);
+    }
+    let mut draft = Draft::new(arguments);
+    for group in groups {
+        draft.read(group)?;
+    }
+    match draft.merge.take() {
+        Some(files) => Ok(Invocation::Merge {
+            files,
+            style: draft.settings.style,
+        }),
+        None => draft
+            .finish()
+            .map(|settings| Invocation::Play(Box::new(settings))),
+    }
+}
+
+/// `-config file=STATE` without engines stands for the command that wrote that state.
+fn with_stored_flags(arguments: Vec<String>) -> Usage<Vec<String>> {
+    let mut groups = group::split(&arguments)?;
+    if groups
+        .iter()
+        .any(|group| matches!(group.flag.as_str(), "-engine" | "-quick"))
+    {
+        return Ok(arguments);
+    }
+    let Some(config) = groups.iter_mut().rfind(|group| group.flag == "-config") else {
+        return Ok(arguments);
+    };
+    let stored = MatchState::load(&config.file()?).map_err(|error| config.error(error))?;
+    Ok([stored.arguments, arguments].concat())
+}
+
+/// The settings so far, and what can be settled only after the last flag.
+struct Draft {
+    settings: Settings,
+    engines: Vec<Group>,
+    each: Vec<String>,
+    gauntlet: bool,
+    seeds: usize,
+    merge: Option<Vec<PathBuf>>,
+}
+
+impl Draft {
+    fn new(arguments: Vec<String>) -> Self {
+        let settings = Settings {
+            arguments,
+            game: Default::default(),
+            draws: Default::default(),
+            engines: Vec::new(),
+            schedule: Schedule {
+                pairings: Vec::new(),
+                rounds: None,
+                games_per_pair: 2,
+                swap: true,
+                reverse: false,
+                shard: Shard::WHOLE,
+            },
+            openings: Default::default(),
+            adjudication: Default::default(),
+            sprt: None,
+            paired: true,
+            machine: Machine {
+                concurrency: 1,
+                overbooked: false,
+                affinity: None,
+                pause: Duration::ZERO,
+            },
+            files: Files {
+                state: None,
+                pdn: None,
+                pdn_style: PdnStyle::default(),
+                final_positions: None,
+                plot: None,
+                log: None,
+                faults: "damka-faults".into(),
+            },
+            style: Style {
+                layout: Layout::Fastchess,
+                rating_interval: 10,
+                score_interval: 1,
+            },
+        };
+        Self {
+            settings,
+            engines: Vec::new(),
+            each: Vec::new(),
+            gauntlet: false,
+            seeds: 1,
+            merge: None,
+        }
+    }
+
+    fn read(&mut self, mut group: Group) -> Usage<()> {
+        let Settings {
+            schedule,
+            openings,
+            adjudication,
+            machine,
+            files,
+            style,
+            ..
+        } = &mut self.settings;
+        let keys = &mut group;
+        match keys.flag.as_str() {
+            "-engine" => {
+                self.engines.push(group);
+                return Ok(());
+            }
+            "-each" => self.each.append(&mut keys.words),
+            "-quick" => self.quick(keys)?,
+            "-game" | "-variant" => self.settings.game = keys.value()?,
+            "-drawrules" => self.settings.draws = keys.value()?,
+
+            "-rounds" => schedule.rounds = Some(keys.number(1..=MAX_ROUNDS)?),
+            "-games" => schedule.games_per_pair = keys.number(1..=2)? as usize,
+            "-repeat" => schedule.games_per_pair = 2,
+            "-noswap" => schedule.swap = false,
+            "-reverse" => schedule.reverse = true,
+            "-shard" => schedule.shard = keys.value()?,
+            "-seeds" => self.seeds = keys.number(1..=MAX_COUNT)? as usize,
+            "-tournament" => match keys.value::<String>()?.as_str() {
+                "roundrobin" | "round-robin" => self.gauntlet = false,
+                "gauntlet" => self.gauntlet = true,
+                _ => return Err(keys.error("expected roundrobin or gauntlet")),
+            },
+
+            "-openings" => topics::openings(keys, openings)?,
+            "-fen" => openings.source = OpeningSource::Position(keys.value()?),
+            "-srand" | "-seed" => openings.seed = keys.value()?,
+            "-draw" => adjudication.draw = Some(topics::draw(keys)?),
+            "-resign" => adjudication.resign = Some(topics::resign(keys)?),
+            "-maxmoves" => adjudication.max_moves = Some(keys.number(1..=MAX_COUNT)? as u32),
+            "-sprt" => self.settings.sprt = Some(topics::sprt(keys)?),
+            "-report" => self.settings.paired = keys.switch("penta")?.unwrap_or(true),
+
+            "-concurrency" => machine.concurrency = keys.number(1..=MAX_CONCURRENCY)? as usize,
+            "-force-concurrency" => machine.overbooked = true,
+            "-use-affinity" => machine.affinity = Some(topics::cpus(keys)?),
+            "-wait" => machine.pause = Duration::from_millis(keys.number(0..=MAX_COUNT)?),
+            // Engines are always restarted, and every game is saved.
+            "-recover" => {}
+            "-autosaveinterval" => _ = keys.number(0..=MAX_COUNT)?,
+
+            "-state" => files.state = Some(keys.file()?),
+            "-config" => files.state = Some(keys.get("outname")?.map_or_else(|| keys.file(), Ok)?),
+            "-pdnout" | "-pgnout" => topics::pdn(keys, files)?,
+            "-event" => files.pdn_style.event = Some(keys.value()?),
+            "-site" => files.pdn_style.site = Some(keys.value()?),
+            "-fenout" | "-epdout" => files.final_positions = Some(keys.file()?),
+            "-plot" => files.plot = Some(keys.file()?),
+            "-log" => files.log = Some(topics::log(keys)?),
+            "-faults" => files.faults = keys.require("dir")?,
+
+            "-json" => style.layout = Layout::Json,
+            "-output" => {
+                let layouts = [
+                    ("fastchess", Layout::Fastchess),
+                    ("cutechess", Layout::Cutechess),
+                    ("json", Layout::Json),
+                ];
+                style.layout = keys
+                    .choice("format", &layouts)?
+                    .unwrap_or(Layout::Fastchess);
+            }
+            "-ratinginterval" => style.rating_interval = keys.number(0..=MAX_COUNT)?,
+            "-scoreinterval" => style.score_interval = keys.number(0..=MAX_COUNT)?,
+            "-merge" => {
+                let words = mem::take(&mut keys.words);
+                let name = |word: &String| word.strip_prefix("file=").unwrap_or(word).into();
+                self.merge
+                    .get_or_insert_default()
+                    .extend(words.iter().map(name));
+            }
+            "-compliance" => return Err(keys.error("use damka check-engine")),
+            _ => return Err(keys.error("no such flag; see damka match -help")),
+        }
+        group.finish()
+    }
+
+    fn quick(&mut self, keys: &mut Group) -> Usage<()> {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        self.settings.machine.concurrency = cores.saturating_sub(2).max(1);
+        let mut words = Vec::from_iter(QUICK.split(' ').map(str::to_owned));
+        for command in keys.all("cmd") {
+            words.extend(["-engine".to_owned(), format!("cmd={command}")]);
+        }
+        for book in keys.all("book") {
+            words.extend([
+                "-openings".to_owned(),
+                format!("file={book}"),
+                "order=random".to_owned(),
+            ]);
+        }
+        group::split(&words)?
+            .into_iter()
+            .try_for_each(|group| self.read(group))
+    }
+
+    fn finish(self) -> Usage<Settings> {
+        let mut settings = self.settings;
+        for group in &self.engines {
+            settings
+                .engines
+                .push(engine::parse(group, &self.each, &settings.engines)?);
+        }
+        let engines = settings.engines.len();
+        let schedule = &mut settings.schedule;
+        schedule.pairings =
+            schedule::pairings(engines, if self.gauntlet { self.seeds } else { engines });
+        if settings.sprt.is_none() {
+            schedule.rounds.get_or_insert(2);
+        }
+        settings.paired &= schedule.games_per_pair == 2;
+        check_consistency(&settings)?;
+        check_distinct_files(&settings)?;
+        Ok(settings)
+    }
+}
+
+fn check_consistency(settings: &Settings) -> Usage<()> {
+    let refuse = |place, problem| Err(UsageError::new(place, problem));
+    let has_fixed_port = settings.engines.iter().any(|engine| {
+        matches!(engine.launch.protocol, Protocol::Dxp { endpoint, .. } if endpoint != Endpoint::Listen(0))
+    });
+    if settings.engines.len() < 2 {
+        refuse(
+            "-engine",
+            "a match needs two engines or more; see damka match -help",
+        )
+    } else if settings.game.seats() != 2 {
+        refuse("-game", "a match needs a game for two players")
+    } else if settings.sprt.is_some() && settings.engines.len() > 2 {
+        refuse("-sprt", "the test compares two engines, and there are more")
+    } else if settings.schedule.rounds.is_none() && settings.schedule.shard != Shard::WHOLE {
+        refuse("-shard", "a shard plays a fixed share, so it needs -rounds")
+    } else if has_fixed_port && settings.machine.concurrency > 1 {
+        refuse(
+            "-concurrency",
+            "a DXP engine on a fixed port can play only one game at a time",
+        )
+    } else {
+        Ok(())
+    }
+}
+
+/// One file in two roles would be overwritten.
+fn check_distinct_files(settings: &Settings) -> Usage<()> {
+    let files = &settings.files;
+    let book = match &settings.openings.source {
+        OpeningSource::File(path) => Some(path),
+        _ => None,
+    };
+    let log = files.log.as_ref().map(|log| &log.path);
+    let written = [
+        &files.state,
+        &files.pdn,
+        &files.final_positions,
+        &files.plot,
+    ];
+    let mut seen = Vec::new();
+    for path in written.into_iter().flatten().chain(log).chain(book) {
+        let absolute = path::absolute(path).map_err(|error| UsageError::new("file=", error))?;
+        if seen.contains(&absolute) && !absolute.starts_with("/dev") {
+            return Err(UsageError::new(path.display(), "two flags name this file"));
+        }
+        seen.push(absolute);
+    }
+    Ok(())
+}

@@ -1,0 +1,176 @@
+//! One game, of any kind, with every move checked by our rules.
+
+use std::time::Duration;
+
+use damka_engine::{Clock, GameState, MoveId, Seat};
+use damka_protocol::client::{Client, ClientError, Fault, Reply, Request};
+
+use super::adjudication::{Adjudication, Adjudicator, Ruling};
+use crate::arena::results::Conduct;
+use crate::arena::settings::EngineSettings;
+
+/// An engine in its seat.
+pub(super) struct Player<'a> {
+    pub(super) engine: usize,
+    pub(super) settings: &'a EngineSettings,
+    pub(super) client: Client,
+}
+
+pub(super) struct PlayedMove {
+    pub(super) id: MoveId,
+    /// `None` for a move of the opening.
+    pub(super) reply: Option<Reply>,
+    pub(super) time_left: Option<Duration>,
+}
+
+pub(super) enum Ending {
+    /// The rules ended it, with these payoffs and for this reason.
+    Rules(Vec<f64>, String),
+    Adjudicated(Ruling),
+    Resigned(Seat),
+    Forfeited(Seat, Fault),
+}
+
+impl Ending {
+    pub(super) fn payoffs(&self, seats: usize) -> Vec<f64> {
+        match *self {
+            Self::Rules(ref payoffs, _) => payoffs.clone(),
+            Self::Adjudicated(Ruling::Level | Ruling::TooLong) => vec![1.0 / seats as f64; seats],
+            Self::Adjudicated(Ruling::Lost(loser))
+            | Self::Resigned(loser)
+            | Self::Forfeited(loser, _) => {
+                let share = 1.0 / (seats - 1) as f64;
+                (0..seats)
+                    .map(|seat| if seat == loser { 0.0 } else { share })
+                    .collect()
+            }
+        }
+    }
+}
+
+/// The match is stopping, and the game is abandoned.
+pub(super) struct Cancelled;
+
+/// A game as it goes on.
+pub(super) struct Game {
+    pub(super) state: Box<dyn GameState>,
+    pub(super) moves: Vec<PlayedMove>,
+    pub(super) conduct: Vec<Conduct>,
+    /// A hash of the positions so far, in order.
+    pub(super) course: u64,
+    clocks: Vec<Option<Clock>>,
+    adjudicator: Adjudicator,
+}
+
+impl Game {
+    /// The players must have been told of a new game from `start`.
+    pub(super) fn new(start: &dyn GameState, players: &[Player], rules: Adjudication) -> Self {
+        let clock = |player: &Player| player.settings.pace.time_control.map(|tc| tc.start());
+        Self {
+            state: start.fork(),
+            moves: Vec::new(),
+            conduct: vec![Conduct::default(); players.len()],
+            course: start.key(),
+            clocks: players.iter().map(clock).collect(),
+            adjudicator: Adjudicator::new(rules, players.len()),
+        }
+    }
+
+    pub(super) fn play(
+        &mut self,
+        opening: &[MoveId],
+        players: &mut [Player],
+    ) -> Result<Ending, Cancelled> {
+        for &id in opening {
+            self.make(
+                PlayedMove {
+                    id,
+                    reply: None,
+                    time_left: None,
+                },
+                players,
+            );
+        }
+        loop {
+            if let Some(outcome) = self.state.outcome() {
+                return Ok(Ending::Rules(outcome.payoffs, outcome.reason));
+            }
+            if let Some(ruling) = self.adjudicator.ruling(self.state.plies()) {
+                return Ok(Ending::Adjudicated(ruling));
+            }
+            if let Some(ending) = self.turn(players)? {
+                return Ok(ending);
+            }
+        }
+    }
+
+    /// Every acting seat answers before any move is made, so none learns another's choice.
+    fn turn(&mut self, players: &mut [Player]) -> Result<Option<Ending>, Cancelled> {
+        let mut choices = Vec::new();
+        for seat in self.state.turn().seats() {
+            let reply = match self.ask(seat, &mut players[seat]) {
+                Ok(reply) => reply,
+                Err(ClientError::Fault(fault)) => return Ok(Some(Ending::Forfeited(seat, fault))),
+                Err(ClientError::Cancelled) => return Err(Cancelled),
+            };
+            let Some(id) = reply.chosen else {
+                return Ok(Some(Ending::Resigned(seat)));
+            };
+            choices.push((seat, self.state.move_name(id), reply));
+        }
+        for (seat, name, reply) in choices {
+            // An id means nothing once another seat has moved, but a name keeps its meaning.
+            let id = self
+                .state
+                .parse_move(&name)
+                .expect("acting seats may move in any order");
+            let time_left = self.clocks[seat].as_ref().map(|clock| clock.remaining);
+            self.make(
+                PlayedMove {
+                    id,
+                    reply: Some(reply),
+                    time_left,
+                },
+                players,
+            );
+        }
+        Ok(None)
+    }
+
+    fn ask(&mut self, seat: Seat, player: &mut Player) -> Result<Reply, ClientError> {
+        let EngineSettings { pace, launch, .. } = player.settings;
+        let request = Request {
+            seat,
+            clocks: self.clocks.clone(),
+            move_time: pace.move_time,
+            nodes: pace.nodes,
+            depth: pace.depth,
+            ..Request::default()
+        };
+        let allowed = pace.allowance(self.clocks[seat].as_ref());
+        let patience = pace.patience(launch.timeout);
+        let reply = player
+            .client
+            .think(&*self.state, &request, allowed, patience)?;
+        if let Some((control, clock)) = pace.time_control.zip(self.clocks[seat].as_mut()) {
+            control.charge(clock, reply.elapsed);
+        }
+        self.conduct[seat] += &Conduct::of_move(&reply);
+        self.adjudicator.note(seat, reply.info.score);
+        Ok(reply)
+    }
+
+    fn make(&mut self, played: PlayedMove, players: &mut [Player]) {
+        for player in players {
+            player.client.note_move(&*self.state, played.id);
+        }
+        self.state.play(played.id);
+        self.course = mix(self.course, self.state.key());
+        self.moves.push(played);
+    }
+}
+
+/// Folds a value into a hash, in the same way in every build, since hashes are stored.
+pub(crate) fn mix(hash: u64, value: u64) -> u64 {
+    (hash.rotate_left(23) ^ value).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}

@@ -1,0 +1,343 @@
+//! A worker plays pair after pair, and decides what a fault means for the game it spoils.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crossbeam::channel::Sender;
+use damka_engine::GameState;
+use damka_protocol::client::{Client, ClientError, Evidence, Fault, FaultKind, Launch};
+use parking_lot::Mutex;
+
+use super::incident::Incident;
+use super::queue::Queue;
+use super::record::Record;
+use super::referee::{Cancelled, Ending, Game, Player};
+use super::{Event, affinity};
+use crate::arena::error::MatchError;
+use crate::arena::openings::{Book, Opening};
+use crate::arena::program::Stamp;
+use crate::arena::results::{Conduct, FinishedGame};
+use crate::arena::schedule::Pair;
+use crate::arena::settings::Settings;
+use crate::arena::support::pulse::Pulse;
+
+/// Failed starts in a row that stop the match.
+const MAX_STARTS: u32 = 3;
+/// Under `timeloss=replay`, a game is played again this often before the loss stands.
+const MAX_REPLAYS: u32 = 3;
+/// A suspension this long spoils a timed game even if no flag falls.
+const LONG_SUSPENSION: Duration = Duration::from_secs(1);
+/// A scheduler that ends a job signals all its processes, and may reach an engine before us.
+const SIGNAL_SPREAD: Duration = Duration::from_millis(300);
+
+/// What the workers of a match share.
+pub(crate) struct Venue<'a> {
+    pub(crate) settings: &'a Settings,
+    pub(crate) book: Book,
+    pub(crate) queue: Mutex<Queue>,
+    /// Raised to end the match at once.
+    pub(crate) stop: Arc<AtomicBool>,
+    pub(crate) pulse: Pulse,
+}
+
+impl Venue<'_> {
+    /// Plays until no pair is left or the match stops.
+    pub(crate) fn work(&self, index: usize, events: Sender<Event>) {
+        let mut worker = Worker {
+            venue: self,
+            index,
+            events,
+            idle: Vec::new(),
+        };
+        if let Err(Halt::Fatal(error)) = worker.run() {
+            worker.tell(Event::Fatal(error));
+        }
+    }
+
+    fn pause(&self, time: Duration) -> Result<(), Halt> {
+        let end = Instant::now() + time;
+        while !self.stop.load(Relaxed) {
+            match end.saturating_duration_since(Instant::now()) {
+                Duration::ZERO => return Ok(()),
+                left => thread::sleep(left.min(Duration::from_millis(20))),
+            }
+        }
+        Err(Halt::Stopped)
+    }
+}
+
+struct Job {
+    pair: Pair,
+    opening: Opening,
+}
+
+/// Why a game has no result.
+enum Halt {
+    Stopped,
+    /// The runner was suspended, so the pair must be played again.
+    Suspended,
+    Fatal(MatchError),
+}
+
+/// An engine that failed, and is gone.
+struct Casualty {
+    engine: usize,
+    fault: Fault,
+    evidence: Box<Evidence>,
+}
+
+/// How one try at a game went.
+enum Attempt {
+    Played(FinishedGame, Option<Casualty>),
+    NotStarted(Casualty),
+}
+
+struct Worker<'a> {
+    venue: &'a Venue<'a>,
+    index: usize,
+    events: Sender<Event>,
+    /// The engines that are running, between games.
+    idle: Vec<Player<'a>>,
+}
+
+impl<'a> Worker<'a> {
+    fn run(&mut self) -> Result<(), Halt> {
+        let venue = self.venue;
+        let Settings {
+            machine, schedule, ..
+        } = venue.settings;
+        if let Some(cpus) = &machine.affinity {
+            affinity::bind(cpus, self.index, machine.concurrency).map_err(Halt::Fatal)?;
+        }
+        loop {
+            let Some((pair, mut leg)) = venue.queue.lock().take(schedule) else {
+                return Ok(());
+            };
+            let job = Job {
+                pair,
+                opening: venue.book.opening(pair.round),
+            };
+            while leg < schedule.games_per_pair {
+                match self.play(&job, leg) {
+                    Ok(game) => {
+                        self.tell(Event::Finished {
+                            pair: job.pair,
+                            game,
+                        });
+                        leg += 1;
+                    }
+                    Err(Halt::Suspended) => {
+                        self.tell(Event::Replaying { pair: job.pair });
+                        leg = 0;
+                    }
+                    Err(halt) => return Err(halt),
+                }
+                venue.pause(machine.pause)?;
+            }
+        }
+    }
+
+    fn tell(&self, event: Event) {
+        // If the director has gone, the match is stopping anyway.
+        let _ = self.events.send(event);
+    }
+
+    /// Plays one game to a result that counts.
+    fn play(&mut self, job: &Job, leg: usize) -> Result<FinishedGame, Halt> {
+        let Settings {
+            schedule, engines, ..
+        } = self.venue.settings;
+        let number = schedule.game_number(job.pair, leg);
+        let seating = schedule.seating(job.pair, leg);
+        let is_timed = seating
+            .iter()
+            .any(|&engine| engines[engine].pace.is_timed());
+        let (mut failed_starts, mut replays) = (0, 0);
+        self.tell(Event::Started {
+            number,
+            seating: seating.clone(),
+        });
+        loop {
+            let suspended_before = self.venue.pulse.suspended();
+            let attempt = self.attempt(job, number, &seating)?;
+            let suspended = self.venue.pulse.suspended() - suspended_before;
+            if is_timed && suspended >= LONG_SUSPENSION {
+                return Err(Halt::Suspended);
+            }
+            if let Attempt::Played(_, Some(casualty)) | Attempt::NotStarted(casualty) = &attempt {
+                self.rule_out_our_own_part(casualty, suspended)?;
+            }
+            match attempt {
+                Attempt::Played(game, None) => return Ok(game),
+                Attempt::Played(game, Some(casualty)) => {
+                    let replay = casualty.fault.kind == FaultKind::TimeLoss
+                        && engines[casualty.engine].replay_time_loss
+                        && replays < MAX_REPLAYS;
+                    let replayed_time_losses = replay.into();
+                    self.report(
+                        number,
+                        &casualty,
+                        Conduct {
+                            replayed_time_losses,
+                            ..Conduct::default()
+                        },
+                    );
+                    if !replay {
+                        return Ok(game);
+                    }
+                    replays += 1;
+                }
+                Attempt::NotStarted(casualty) => {
+                    self.report(number, &casualty, Conduct::of_fault(FaultKind::NoStart));
+                    failed_starts += 1;
+                    if failed_starts == MAX_STARTS {
+                        return Err(Halt::Fatal(MatchError::NoStart {
+                            engine: engines[casualty.engine].name.clone(),
+                            attempts: failed_starts,
+                            fault: casualty.fault,
+                        }));
+                    }
+                }
+            }
+        }
+    }
+
+    /// An engine is not to blame if we were suspended, or are being shut down along with it.
+    fn rule_out_our_own_part(&self, casualty: &Casualty, suspended: Duration) -> Result<(), Halt> {
+        match casualty.fault.kind {
+            FaultKind::TimeLoss | FaultKind::Hang if !suspended.is_zero() => Err(Halt::Suspended),
+            FaultKind::Crash => self.venue.pause(SIGNAL_SPREAD),
+            _ => Ok(()),
+        }
+    }
+
+    fn report(&self, game: u64, casualty: &Casualty, unscored: Conduct) {
+        let Casualty {
+            engine,
+            ref fault,
+            ref evidence,
+        } = *casualty;
+        let settings = self.venue.settings;
+        let incident = Incident {
+            game,
+            engine: &settings.engines[engine],
+            fault,
+            evidence,
+        };
+        let message = incident.file(&settings.files.faults);
+        self.tell(Event::Fault {
+            engine,
+            message,
+            unscored,
+        });
+    }
+
+    fn attempt(&mut self, job: &Job, number: u64, seating: &[usize]) -> Result<Attempt, Halt> {
+        let settings = self.venue.settings;
+        let start = job.opening.start(settings.initial_state());
+        self.idle.retain(|player| seating.contains(&player.engine));
+        let mut players = Vec::new();
+        for &engine in seating {
+            match self.seat(engine, &*start)? {
+                Ok(player) => players.push(player),
+                Err(casualty) => return Ok(Attempt::NotStarted(casualty)),
+            }
+        }
+
+        let mut game = Game::new(&*start, &players, settings.adjudication);
+        let ending = game
+            .play(&job.opening.moves, &mut players)
+            .map_err(|Cancelled| Halt::Stopped)?;
+        let (round, start) = (job.pair.round, &*start);
+        let record = Record {
+            settings,
+            number,
+            round,
+            seating,
+            start,
+            game: &game,
+            ending: &ending,
+        };
+        let finished = record.finished_game();
+
+        let mut casualty = None;
+        for (seat, mut player) in players.into_iter().enumerate() {
+            match &ending {
+                Ending::Forfeited(culprit, fault) if *culprit == seat => {
+                    let evidence = Box::new(player.client.into_evidence());
+                    casualty = Some(Casualty {
+                        engine: player.engine,
+                        fault: fault.clone(),
+                        evidence,
+                    });
+                }
+                _ => {
+                    player.client.end_game(finished.seats[seat].payoff);
+                    self.idle
+                        .extend((!player.settings.restart).then_some(player));
+                }
+            }
+        }
+        Ok(match casualty {
+            Some(refusal) if refusal.fault.kind == FaultKind::NoStart => {
+                Attempt::NotStarted(refusal)
+            }
+            casualty => Attempt::Played(finished, casualty),
+        })
+    }
+
+    /// An engine that is ready for a game from `start`: a running one if there is one.
+    fn seat(
+        &mut self,
+        engine: usize,
+        start: &dyn GameState,
+    ) -> Result<Result<Player<'a>, Casualty>, Halt> {
+        let settings = &self.venue.settings.engines[engine];
+        let client = match self.idle.iter().position(|player| player.engine == engine) {
+            Some(place) => Ok(self.idle.swap_remove(place).client),
+            None => Client::start(&self.launch(engine)?, start, self.venue.settings.draws).inspect(
+                |client| {
+                    self.tell(Event::Greeted {
+                        engine,
+                        identity: client.identity().clone(),
+                    })
+                },
+            ),
+        };
+        let ready = client.and_then(|mut client| match client.new_game(start) {
+            Ok(()) => Ok(client),
+            Err(error) => Err((error, Box::new(client.into_evidence()))),
+        });
+        match ready {
+            Ok(client) => Ok(Ok(Player {
+                engine,
+                settings,
+                client,
+            })),
+            Err((ClientError::Fault(fault), evidence)) => Ok(Err(Casualty {
+                engine,
+                fault,
+                evidence,
+            })),
+            Err((ClientError::Cancelled, _)) => Err(Halt::Stopped),
+        }
+    }
+
+    fn launch(&self, engine: usize) -> Result<Launch, Halt> {
+        let settings = &self.venue.settings.engines[engine];
+        let engine = settings.name.clone();
+        match settings.launch.program.clone() {
+            // Results from two builds must not be added up as one engine's.
+            Some(program) if Stamp::of(&program) != settings.stamp => {
+                Err(Halt::Fatal(MatchError::Rebuilt { engine, program }))
+            }
+            _ => Ok(Launch {
+                label: format!("{engine}({})", self.index + 1),
+                cancel: Arc::clone(&self.venue.stop),
+                ..settings.launch.clone()
+            }),
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! Files that appear whole or not at all, and errors that name their file.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+/// A failed operation on a file.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot {action} {}: {source}", path.display())]
+pub(crate) struct FileError {
+    action: &'static str,
+    path: PathBuf,
+    source: io::Error,
+}
+
+impl FileError {
+    /// For `map_err`: `FileError::of("read", path)`.
+    pub(crate) fn of(action: &'static str, path: &Path) -> impl Fn(io::Error) -> Self {
+        move |source| Self {
+            action,
+            path: path.to_owned(),
+            source,
+        }
+    }
+
+    pub(crate) fn kind(&self) -> io::ErrorKind {
+        self.source.kind()
+    }
+}
+
+/// `path` with `suffix` added to its file name.
+pub(crate) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}
+
+/// Replaces the file at `path`, so that a crash leaves either the old contents or the new.
+///
+/// The scratch name is fixed, so that kills leave no litter: allow one writer at a time.
+pub(crate) fn replace(path: &Path, contents: &[u8]) -> Result<(), FileError> {
+    let scratch = with_suffix(path, ".tmp");
+    let write = || {
+        let mut file = File::create(&scratch)?;
+        file.write_all(contents)?;
+        file.sync_all()?;
+        fs::rename(&scratch, path)
+    };
+    if let Err(error) = write() {
+        let _ = fs::remove_file(&scratch);
+        return Err(FileError::of("write", path)(error));
+    }
+    // Some systems cannot sync a folder. There a power cut may bring back the old file, whole.
+    let folder = path
+        .parent()
+        .filter(|folder| !folder.as_os_str().is_empty());
+    let _ = File::open(folder.unwrap_or(Path::new("."))).and_then(|folder| folder.sync_all());
+    Ok(())
+}
+
+/// The size and CRC-32 of a file, in words: enough to notice that it has changed.
+pub(crate) fn checksum(path: &Path) -> Result<String, FileError> {
+    let failed = FileError::of("read", path);
+    let mut file = File::open(path).map_err(&failed)?;
+    let mut hasher = crc32fast::Hasher::new();
+    let mut buffer = vec![0; 1 << 16];
+    let mut size = 0_u64;
+    loop {
+        match file.read(&mut buffer).map_err(&failed)? {
+            0 => return Ok(format!("{size} bytes with CRC {:08x}", hasher.finalize())),
+            count => {
+                hasher.update(&buffer[..count]);
+                size += count as u64;
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_write_keeps_the_old_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("state");
+        replace(&path, b"123456789").unwrap();
+        fs::create_dir(with_suffix(&path, ".tmp")).unwrap();
+
+        let error = replace(&path, b"new").unwrap_err();
+
+        assert!(error.to_string().contains("state"));
+        // The published check value of CRC-32.
+        assert_eq!(checksum(&path).unwrap(), "9 bytes with CRC cbf43926");
+    }
+}

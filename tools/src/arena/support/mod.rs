@@ -1,0 +1,8 @@
+//! What any long job needs, and that knows nothing of matches.
+
+pub(crate) mod files;
+pub(crate) mod interrupt;
+pub(crate) mod lock;
+pub(crate) mod plot;
+pub(crate) mod pulse;
+pub(crate) mod shard;
