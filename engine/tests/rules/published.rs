@@ -33,7 +33,7 @@ fn legal_moves_match() {
                 let detail = state.move_detail(id);
                 let ends = [&detail.route[0], detail.route.last().unwrap()];
                 split(
-                    &format!("{}x{}x{}", ends[0], ends[1], detail.victims.join("x"))
+                    format!("{}x{}x{}", ends[0], ends[1], detail.victims.join("x"))
                         .trim_end_matches('x'),
                 )
             })
