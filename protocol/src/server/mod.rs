@@ -143,15 +143,22 @@ fn converse<S: Speaker>(
     /// How long a client that has said goodbye may leave its last answers unread.
     const PATIENCE: Duration = Duration::from_millis(500);
 
+    let session = Session::new(options)?;
+    let interrupter = session.interrupter();
     let (sender, requests) = bounded(4);
     let read = move || {
         for line in lines {
             let text = line.as_ref().unwrap_or_else(|bad| &bad.start);
             log::debug!("< {text}");
             let bytes = text.len();
-            if let Some(request) = S::parse(line.as_deref())
-                && sender.send(Received { request, bytes }).is_err()
-            {
+            let Some(request) = S::parse(line.as_deref()) else {
+                continue;
+            };
+            if matches!(request, Request::Stop) {
+                // While the search has every core, waking one more thread can take milliseconds.
+                interrupter.interrupt();
+            }
+            if sender.send(Received { request, bytes }).is_err() {
                 return;
             }
         }
@@ -159,7 +166,7 @@ fn converse<S: Speaker>(
     thread::Builder::new().name("input".into()).spawn(read)?;
 
     let output = Output::spawn(sink)?;
-    let script_finished = Scheduler::<S>::new(Session::new(options)?, &output).run(&requests);
+    let script_finished = Scheduler::<S>::new(session, &output).run(&requests);
     output.finish(if script_finished {
         Duration::MAX
     } else {

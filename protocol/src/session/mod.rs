@@ -39,6 +39,16 @@ struct Running {
     hold: Option<Sender<()>>,
 }
 
+/// Stops the session's latest search from another thread.
+#[derive(Clone, Default)]
+pub(crate) struct Interrupter(Arc<Mutex<Control>>);
+
+impl Interrupter {
+    pub(crate) fn interrupt(&self) {
+        self.0.lock().stop();
+    }
+}
+
 /// The engine as one client sees it.
 ///
 /// While [`is_busy`](Self::is_busy), only `stop` and `ponder_hit` may change it.
@@ -53,6 +63,7 @@ pub(crate) struct Session {
     jobs: Sender<Job>,
     events: Receiver<Event>,
     running: Option<Running>,
+    interrupter: Interrupter,
 }
 
 impl Session {
@@ -69,6 +80,7 @@ impl Session {
             jobs,
             events,
             running: None,
+            interrupter: Interrupter::default(),
         })
     }
 
@@ -119,6 +131,7 @@ impl Session {
         } else {
             Control::new()
         };
+        *self.interrupter.0.lock() = control.clone();
         let prepared = self.prepare();
         self.engine.lock().settings = self.options.search.clone();
         self.hash_used = true;
@@ -141,6 +154,10 @@ impl Session {
         let sent = self.jobs.send(job);
         sent.expect("the worker lives as long as the session");
         prepared
+    }
+
+    pub(crate) fn interrupter(&self) -> Interrupter {
+        self.interrupter.clone()
     }
 
     pub(crate) fn is_busy(&self) -> bool {
