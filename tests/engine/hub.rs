@@ -111,7 +111,8 @@ fn a_finished_game_gets_a_bare_done() {
 
 #[test]
 fn a_bad_position_is_never_searched() {
-    let lines: [&[u8]; 5] = [
+    let lines: [&[u8]; 6] = [
+        b"pos fen=W:W28:B23",
         b"pos pos=Wee",
         b"pos start moves=\"32-28 32-28\"",
         b"pos start moves=a=b",

@@ -23,6 +23,8 @@ pub(crate) enum CommandError {
     Number(#[from] NotANumber),
     #[error("set-param needs a name")]
     NoName,
+    #[error("pos needs a position, and '{0}' gives none")]
+    NoPosition(String),
 }
 
 pub(crate) enum Command {
@@ -125,7 +127,7 @@ pub(super) fn parse(text: Result<&str, &BadLine>) -> Option<Request<Command>> {
         "init" => Ok(Command::Init),
         "new-game" => Ok(Command::NewGame),
         "set-param" => line.and_then(|line| set_param(&line)),
-        "pos" => Ok(Command::Pos(line.map(|line| position(&line)))),
+        "pos" => Ok(Command::Pos(line.and_then(|line| position(&line)))),
         "level" => line.and_then(|line| Ok(Command::Level(Level::parse(&line)?))),
         "go" => Ok(Command::Go(line.map(|line| mode(&line)))),
         _ => return None,
@@ -140,11 +142,18 @@ fn set_param(line: &Line<'_>) -> Result<Command, CommandError> {
     })
 }
 
-fn position(line: &Line<'_>) -> PositionText {
-    PositionText {
+fn position(line: &Line<'_>) -> Result<PositionText, CommandError> {
+    let mut keys = line.arguments.iter().map(|&(key, _)| key);
+    // An unknown key is skipped, unless it may be the position and the initial one would be wrong.
+    if line.get("pos").or(line.get("start")).is_none()
+        && let Some(unknown) = keys.find(|&key| key != "moves")
+    {
+        return Err(CommandError::NoPosition(unknown.to_owned()));
+    }
+    Ok(PositionText {
         start: line.get("pos").map(str::to_owned),
         moves: line.get("moves").unwrap_or_default().to_owned(),
-    }
+    })
 }
 
 fn mode(line: &Line<'_>) -> Mode {

@@ -178,7 +178,9 @@ impl HubSpeaker {
         // Clients keep the last score that they see, so the best line goes last.
         for (index, line) in report.lines.iter().enumerate().rev() {
             moves = session.position.line_names(notation, &line.moves);
-            let mut info = LineBuilder::new("info").pair("depth", report.depth);
+            let mut info = LineBuilder::new("info")
+                .pair("depth", report.depth)
+                .pair("max-depth", report.selective_depth);
             if report.lines.len() > 1 {
                 info = info.pair("multipv", index + 1);
             }
