@@ -35,6 +35,29 @@ fn flags_outrank_the_environment() {
 }
 
 #[test]
+fn option_names_ignore_case_and_separators() {
+    for variable in ["DAMKA_MULTIPV", "DAMKA_MULTI_PV"] {
+        assert_eq!(declared(damka(&[]).env(variable, "3"), "MultiPV"), "3");
+    }
+    assert_eq!(
+        declared(&mut damka(&["ugi", "--MultiPV=3"]), "MultiPV"),
+        "3"
+    );
+    assert_eq!(declared(&mut damka(&["ugi", "--ponder"]), "Ponder"), "true");
+}
+
+#[test]
+fn hub_tolerates_the_arguments_that_bots_append() {
+    for arguments in [
+        &["hub", "--bb-size=6", "--threads=2"][..],
+        &["--book=x", "--threads=2"],
+    ] {
+        let threads = Engine::start(arguments).ask("hub", "param name=threads");
+        assert!(threads.contains(" value=2 "));
+    }
+}
+
+#[test]
 fn a_bad_setting_is_named_and_ends_with_status_2() {
     let from_flag = Engine::start(&["ugi", "--threads", "0"]).exit();
     let from_variable = Engine::spawn(damka(&["hub"]).env("DAMKA_GAME", "chess")).exit();
