@@ -96,6 +96,8 @@ struct Draft {
     outer: Vec<(Vec<Element>, u64)>,
     /// A move number that waits for its move, and its line.
     number: Option<(MoveNumber, u64)>,
+    /// Whether `...` stood in for that move, so that no other need follow.
+    has_placeholder: bool,
 }
 
 impl Draft {
@@ -115,10 +117,13 @@ impl Draft {
         let body = &mut self.game.body;
         match token {
             Token::Tag(tag) => self.game.tags.push(tag),
-            Token::Number(number) => self.number = Some((number, line)),
+            Token::Number(number) => {
+                (self.number, self.has_placeholder) = (Some((number, line)), false)
+            }
             Token::Ellipsis => {
                 if let Some((number, _)) = &mut self.number {
                     number.second_player = true;
+                    self.has_placeholder = true;
                 }
             }
             Token::Move(text) => {
@@ -156,8 +161,8 @@ impl Draft {
         Ok(())
     }
 
-    fn expect_no_number(&self) -> Result<(), Error> {
-        match self.number {
+    fn expect_no_number(&mut self) -> Result<(), Error> {
+        match self.number.take().filter(|_| !self.has_placeholder) {
             Some((number, line)) => Err(Cause::NumberWithoutMove(number.number).at(line)),
             None => Ok(()),
         }
@@ -170,7 +175,7 @@ impl Draft {
     }
 
     /// The game, or nothing if there was no token.
-    fn finish(self) -> Result<Option<Game>, Error> {
+    fn finish(mut self) -> Result<Option<Game>, Error> {
         self.expect_no_number()?;
         self.expect_no_variation()?;
         Ok((self.game.line > 0).then_some(self.game))

@@ -64,6 +64,12 @@ fn games_end_at_a_terminator_or_at_the_next_tags() {
 }
 
 #[test]
+fn a_placeholder_needs_no_move_after_it() {
+    let game = read_one("1. ... 19-23 (1. ...) 32-28 2. ... {over} *");
+    assert_eq!(game.to_string(), "1... 19-23 32-28 {over} *\n\n");
+}
+
+#[test]
 fn damage_costs_one_game_and_names_its_line() {
     let too_deep = "(".repeat(MAX_NESTING + 1);
     let cases = [
