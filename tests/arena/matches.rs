@@ -213,6 +213,58 @@ fn each_engine_gets_its_own_clock_and_the_traffic_is_logged() {
 }
 
 #[test]
+fn engines_are_told_the_game_and_its_draw_rules() {
+    let arena = Arena::new();
+    let engines = "-engine cmd=DAMKA name=a -engine cmd=DAMKA name=b proto=hub -each depth=1";
+    let flags = "-game bt -drawrules lidraughts -rounds 1 -maxmoves 1 -log file=log engine=true";
+    arena.play(&format!("{engines} {flags}"));
+    let log = arena.read("log");
+    assert_has(&log, "a(1) <--- setoption name Game value breakthrough\n");
+    assert_has(
+        &log,
+        "a(1) <--- setoption name DrawRules value lidraughts\n",
+    );
+    assert_has(&log, "b(1) <--- set-param name=variant value=bt\n");
+    assert_has(
+        &log,
+        "b(1) <--- set-param name=draw-rules value=lidraughts\n",
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_engine_runs_in_its_directory_and_on_its_cpu() {
+    let arena = Arena::new();
+    std::fs::create_dir(arena.path("home")).unwrap();
+    let script = r#"grep Cpus_allowed_list /proc/self/status > cpus; exec "$0""#;
+    let engine = format!("-engine cmd=/bin/sh dir=home arg=-c 'arg={script}' arg=DAMKA");
+    let flags = "-each depth=1 option.Hash=1 -rounds 1 -maxmoves 1 -use-affinity -concurrency 1024";
+    arena.play(&format!("{engine} -engine cmd=DAMKA {flags}"));
+    let cpus = arena.read("home/cpus");
+    assert!(
+        cpus.split_whitespace()
+            .nth(1)
+            .unwrap()
+            .parse::<usize>()
+            .is_ok(),
+        "{cpus}"
+    );
+}
+
+#[test]
+fn single_games_are_reported_as_in_cutechess() {
+    let flags = "-games 1 -rounds 2 -fen W:W46-50:B1-15 -resign movecount=1 score=300";
+    let report = Arena::new()
+        .run(&format!("match {DUEL} {flags} -output format=cutechess"))
+        .stdout;
+    assert_has(&report, "Score of a vs b: 0 - 1 - 0  [0.000] 1\n");
+    assert_has(
+        &report,
+        "Score of a vs b: 1 - 1 - 0  [0.500] 2\nElo difference: 0.00 +/- inf, LOS: 50.00 %",
+    );
+}
+
+#[test]
 fn unsound_setups_draw_warnings() {
     let twins = "-engine cmd=DAMKA -engine cmd=DAMKA -each depth=1 option.Hash=1 -maxmoves 2";
     let ended = Arena::new().play(&format!(

@@ -19,12 +19,15 @@ pub struct Identity {
 }
 
 impl Identity {
-    /// A declared option's own spelling and its default. Letter case is ignored.
+    /// A declared option's own spelling and its default.
+    ///
+    /// Letter case and hyphens are ignored, since Hub writes `DrawRules` as `draw-rules`.
     pub fn option(&self, name: &str) -> Option<&(String, String)> {
+        let plain = |name: &str| name.replace('-', "").to_lowercase();
         self.options
             .iter()
             .flatten()
-            .find(|(declared, _)| declared.eq_ignore_ascii_case(name))
+            .find(|(declared, _)| plain(declared) == plain(name))
     }
 
     /// The options to set: those of `ours` that the engine declares, then all of the user's.

@@ -14,6 +14,9 @@ pub(super) const WORDS: Words = Words {
     ponder_hit: "ponder-hit",
 };
 
+/// Our name for [`Numbering::Native`], so that damka need not guess it from the moves.
+const NUMBERING: &str = "pydraughts-0.6";
+
 /// The game so far, in the notation of both versions.
 #[derive(Default)]
 pub(super) struct History {
@@ -84,7 +87,10 @@ pub(super) fn greet(
         dialect: "Hub 2",
         options: Some(options),
     };
-    let mut ours = vec![("DrawRules", draws.to_string())];
+    let mut ours = vec![
+        ("DrawRules", draws.to_string()),
+        ("HubNumbering", NUMBERING.to_owned()),
+    ];
     let chosen = launch
         .options
         .iter()
