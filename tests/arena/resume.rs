@@ -82,7 +82,7 @@ fn ctrl_c_says_how_to_resume_and_a_second_runner_is_kept_out() {
     assert_has(&arena.run(&line).with_status(2).stderr, "s.json is in use");
     running.signal("INT");
 
-    let interrupted = running.wait().with_status(1);
+    let interrupted = running.wait().with_status(130);
     assert_has(
         &interrupted.stderr,
         "3 games saved in s.json. Run the same command again to resume",

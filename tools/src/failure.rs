@@ -14,6 +14,8 @@ pub(crate) enum Failure {
     Fault(Box<dyn Error + Send + Sync>),
     /// Bad usage or unreadable input: status 2.
     Input(Box<dyn Error + Send + Sync>),
+    /// Ctrl-C or SIGTERM stopped a long job: status 130, as a shell gives.
+    Interrupted(Box<dyn Error + Send + Sync>),
 }
 
 impl<E: Error + Send + Sync + 'static> From<E> for Failure {
@@ -28,6 +30,7 @@ pub(crate) fn exit_code(outcome: Outcome) -> ExitCode {
         Ok(()) => return ExitCode::SUCCESS,
         Err(Failure::Fault(error)) => (error, 1),
         Err(Failure::Input(error)) => (error, 2),
+        Err(Failure::Interrupted(error)) => (error, 130),
     };
     let reader_left = error
         .downcast_ref::<io::Error>()

@@ -8,12 +8,13 @@ use std::thread;
 use damka_protocol::client::Identity;
 
 use super::error::MatchError;
-use super::play::{Event, mix};
+use super::play::Event;
 use super::report::{self, Plotter};
 use super::results::FinishedGame;
 use super::schedule::Pair;
 use super::settings::Settings;
 use super::store::{MatchState, Store};
+use super::support::hash::mix;
 use super::support::shard::Shard;
 
 /// Pairs are remembered in a table of this fixed size, where a later one may displace an earlier.

@@ -36,7 +36,8 @@ pub(crate) enum MatchError {
 impl MatchError {
     pub(crate) fn into_failure(self) -> Failure {
         match self {
-            Self::NoStart { .. } | Self::Interrupted(_) => Failure::Fault(self.into()),
+            Self::Interrupted(_) => Failure::Interrupted(self.into()),
+            Self::NoStart { .. } => Failure::Fault(self.into()),
             Self::Output(error) => error.into(),
             _ => self.into(),
         }

@@ -10,9 +10,9 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::play::mix;
 use super::settings::{OpeningFormat, OpeningSettings, OpeningSource, Settings};
 use super::support::files::FileError;
+use super::support::hash::mix;
 
 /// Long enough that two rounds rarely draw the same line, even on the small boards.
 const BUILT_IN_PLIES: RangeInclusive<usize> = 8..=12;

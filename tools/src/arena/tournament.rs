@@ -115,7 +115,7 @@ fn play(venue: &Venue, director: &mut Director) -> Result<Option<MatchError>, Ma
         drop(sender);
         let ended = spawned
             .map_err(MatchError::Thread)
-            .and_then(|()| follow(events, director));
+            .and_then(|()| follow(events, venue, director));
         venue.stop.store(true, Relaxed);
         ended
     })
@@ -124,6 +124,7 @@ fn play(venue: &Venue, director: &mut Director) -> Result<Option<MatchError>, Ma
 /// Events that come in while the disk is busy share the next commit.
 fn follow(
     events: Receiver<Event>,
+    venue: &Venue,
     director: &mut Director,
 ) -> Result<Option<MatchError>, MatchError> {
     while let Ok(first) = events.recv() {
@@ -134,7 +135,11 @@ fn follow(
                 break;
             }
         }
-        director.commit()?;
+        match director.commit() {
+            // Ctrl-C also ends a `tee` that reads our output, and must still be explained.
+            Err(MatchError::Output(_)) if venue.stop.load(Relaxed) => {}
+            committed => committed?,
+        }
         if fatal.is_some() || director.is_over() {
             return Ok(fatal);
         }

@@ -15,7 +15,7 @@ use super::results::{Conduct, FinishedGame};
 use super::schedule::Pair;
 pub(crate) use adjudication::{Adjudication, DrawRule, ResignRule};
 pub(crate) use queue::Queue;
-pub(crate) use referee::mix;
+
 pub(crate) use worker::Venue;
 
 /// What workers tell the director.

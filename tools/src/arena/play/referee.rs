@@ -8,6 +8,7 @@ use damka_protocol::client::{Client, ClientError, Fault, Reply, Request};
 use super::adjudication::{Adjudication, Adjudicator, Ruling};
 use crate::arena::results::Conduct;
 use crate::arena::settings::EngineSettings;
+use crate::arena::support::hash::mix;
 
 /// An engine in its seat.
 pub(super) struct Player<'a> {
@@ -168,9 +169,4 @@ impl Game {
         self.course = mix(self.course, self.state.key());
         self.moves.push(played);
     }
-}
-
-/// Folds a value into a hash, in the same way in every build, since hashes are stored.
-pub(crate) fn mix(hash: u64, value: u64) -> u64 {
-    (hash.rotate_left(23) ^ value).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }

@@ -39,19 +39,26 @@ pub(crate) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
 ///
 /// The scratch name is fixed, so that kills leave no litter: allow one writer at a time.
 pub(crate) fn replace(path: &Path, contents: &[u8]) -> Result<(), FileError> {
-    let scratch = with_suffix(path, ".tmp");
+    // A rename would put the new file in the place of a link or a device.
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+        return Err(FileError::of("write", path)(io::Error::other(
+            "it is not a regular file",
+        )));
+    }
+    let scratch = with_suffix(&target, ".tmp");
     let write = || {
         let mut file = File::create(&scratch)?;
         file.write_all(contents)?;
         file.sync_all()?;
-        fs::rename(&scratch, path)
+        fs::rename(&scratch, &target)
     };
     if let Err(error) = write() {
         let _ = fs::remove_file(&scratch);
         return Err(FileError::of("write", path)(error));
     }
     // Some systems cannot sync a folder. There a power cut may bring back the old file, whole.
-    let folder = path
+    let folder = target
         .parent()
         .filter(|folder| !folder.as_os_str().is_empty());
     let _ = File::open(folder.unwrap_or(Path::new("."))).and_then(|folder| folder.sync_all());
@@ -79,6 +86,20 @@ pub(crate) fn checksum(path: &Path) -> Result<String, FileError> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[cfg(unix)]
+    #[test]
+    fn a_link_is_written_through_and_a_special_file_is_refused() {
+        let folder = tempfile::tempdir().unwrap();
+        let [file, link, socket] = ["file", "link", "socket"].map(|name| folder.path().join(name));
+        fs::write(&file, "old").unwrap();
+        std::os::unix::fs::symlink(&file, &link).unwrap();
+        replace(&link, b"new").unwrap();
+        assert_eq!(fs::read(&file).unwrap(), b"new");
+
+        let _listener = std::os::unix::net::UnixListener::bind(&socket).unwrap();
+        assert!(replace(&socket, b"new").is_err());
+    }
 
     #[test]
     fn a_failed_write_keeps_the_old_file() {

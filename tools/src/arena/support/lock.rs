@@ -1,6 +1,7 @@
 //! The lock that keeps a second writer away from a job's files.
 
 use std::fs::{self, File, TryLockError};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use super::files::{FileError, with_suffix};
@@ -29,6 +30,11 @@ impl JobLock {
                 Ok(()) if was_removed(&file) => {}
                 Ok(()) => return Ok(Self { path, _file: file }),
                 Err(TryLockError::WouldBlock) => return Err(LockError::Held(guarded.to_owned())),
+                // Some cluster file systems have no locks, and jobs must still run there.
+                Err(TryLockError::Error(error)) if error.kind() == ErrorKind::Unsupported => {
+                    log::warn!("{} cannot be locked: {error}", path.display());
+                    return Ok(Self { path, _file: file });
+                }
                 Err(TryLockError::Error(error)) => {
                     return Err(FileError::of("lock", &path)(error).into());
                 }

@@ -1,6 +1,7 @@
 //! What any long job needs, and that knows nothing of matches.
 
 pub(crate) mod files;
+pub(crate) mod hash;
 pub(crate) mod interrupt;
 pub(crate) mod lock;
 pub(crate) mod plot;
