@@ -5,6 +5,7 @@ mod engine;
 mod failure;
 mod flags;
 mod inspect;
+mod support;
 
 use std::process::ExitCode;
 

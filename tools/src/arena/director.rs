@@ -14,8 +14,8 @@ use super::results::FinishedGame;
 use super::schedule::Pair;
 use super::settings::Settings;
 use super::store::{MatchState, Store};
-use super::support::hash::mix;
-use super::support::shard::Shard;
+use crate::support::hash::mix;
+use crate::support::shard::Shard;
 
 /// Pairs are remembered in a table of this fixed size, where a later one may displace an earlier.
 const REMEMBERED_PAIRS: usize = 1 << 16;

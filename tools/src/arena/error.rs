@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use damka_protocol::client::Fault;
 
 use super::store::StoreError;
-use super::support::files::FileError;
 use crate::failure::Failure;
+use crate::support::files::FileError;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum MatchError {

@@ -19,7 +19,6 @@ mod schedule;
 mod settings;
 mod stats;
 mod store;
-mod support;
 mod tournament;
 
 use std::io::{self, Write};

@@ -11,8 +11,8 @@ use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
 use super::settings::{OpeningFormat, OpeningSettings, OpeningSource, Settings};
-use super::support::files::FileError;
-use super::support::hash::mix;
+use crate::support::files::FileError;
+use crate::support::hash::mix;
 
 /// Long enough that two rounds rarely draw the same line, even on the small boards.
 const BUILT_IN_PLIES: RangeInclusive<usize> = 8..=12;

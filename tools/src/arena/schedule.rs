@@ -3,7 +3,7 @@
 //! In each round every pairing plays one opening, usually from both sides: a *pair* of games.
 //! A pair's number fixes its engines and its opening, so shards and resumed runs agree on both.
 
-use super::support::shard::Shard;
+use crate::support::shard::Shard;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Schedule {

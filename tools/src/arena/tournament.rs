@@ -15,10 +15,10 @@ use super::play::{Event, Queue, Venue};
 use super::report;
 use super::settings::Settings;
 use super::store::Store;
-use super::support::interrupt;
-use super::support::pulse::Pulse;
-use super::support::shard::Shard;
 use crate::failure::Outcome;
+use crate::support::interrupt;
+use crate::support::pulse::Pulse;
+use crate::support::shard::Shard;
 
 /// Events that may wait for the disk. Beyond that, workers pause between games.
 const BACKLOG: usize = 256;

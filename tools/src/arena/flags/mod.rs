@@ -16,7 +16,7 @@ use super::report::{Layout, Style};
 use super::schedule::{self, Schedule};
 use super::settings::{Files, Machine, OpeningSource, PdnStyle, Settings};
 use super::store::MatchState;
-use super::support::shard::Shard;
+use crate::support::shard::Shard;
 use group::{Group, Usage, UsageError};
 
 const MAX_ROUNDS: u64 = 1_000_000_000;

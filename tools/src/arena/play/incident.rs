@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use damka_protocol::client::{Evidence, Fault, Protocol};
 
 use crate::arena::settings::EngineSettings;
-use crate::arena::support::files::FileError;
+use crate::support::files::FileError;
 
 pub(super) struct Incident<'a> {
     pub(super) game: u64,

@@ -8,7 +8,7 @@ use damka_protocol::client::{Client, ClientError, Fault, Reply, Request};
 use super::adjudication::{Adjudication, Adjudicator, Ruling};
 use crate::arena::results::Conduct;
 use crate::arena::settings::EngineSettings;
-use crate::arena::support::hash::mix;
+use crate::support::hash::mix;
 
 /// An engine in its seat.
 pub(super) struct Player<'a> {

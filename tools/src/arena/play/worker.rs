@@ -21,7 +21,7 @@ use crate::arena::program::Stamp;
 use crate::arena::results::{Conduct, FinishedGame};
 use crate::arena::schedule::Pair;
 use crate::arena::settings::Settings;
-use crate::arena::support::pulse::Pulse;
+use crate::support::pulse::Pulse;
 
 /// Failed starts in a row that stop the match.
 const MAX_STARTS: u32 = 3;

@@ -15,7 +15,7 @@ use log::LevelFilter;
 
 use super::results::{FinishedGame, Results};
 use super::settings::LogSettings;
-use super::support::files::FileError;
+use crate::support::files::FileError;
 pub(crate) use plot::Plotter;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use super::warn;
 use crate::arena::stats::Tally;
 use crate::arena::store::MatchState;
-use crate::arena::support::files;
-use crate::arena::support::plot::{self, Panel};
+use crate::support::files;
+use crate::support::plot::{self, Panel};
 
 const REDRAW_INTERVAL: Duration = Duration::from_secs(1);
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::arena::support::files::FileError;
+use crate::support::files::FileError;
 
 /// Text that may or may not have reached its place in a file.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -13,8 +13,8 @@ use super::terms::Terms;
 use crate::arena::results::{FinishedGame, Results};
 use crate::arena::settings::Settings;
 use crate::arena::stats::Tally;
-use crate::arena::support::files::{self, FileError};
-use crate::arena::support::shard::Shard;
+use crate::support::files::{self, FileError};
+use crate::support::shard::Shard;
 
 pub(super) const VERSION: u64 = 1;
 /// Far above any real state; a file named by mistake may be huge.

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::arena::openings::Book;
 use crate::arena::pace::Seconds;
 use crate::arena::settings::{EngineSettings, Settings};
-use crate::arena::support::files::{self, FileError};
+use crate::support::files::{self, FileError};
 
 /// Values by the name under which the user knows them. A setting that is off has no entry.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

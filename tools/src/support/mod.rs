@@ -1,4 +1,4 @@
-//! What any long job needs, and that knows nothing of matches.
+//! What any long job needs.
 
 pub(crate) mod files;
 pub(crate) mod hash;
