@@ -1,4 +1,7 @@
 //! Tests that drive the real `damka` executable.
 
 mod arena;
+mod commands;
 mod engine;
+mod harness;
+mod train;

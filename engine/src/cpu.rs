@@ -10,6 +10,9 @@ use once_cell::sync::Lazy;
 pub(crate) trait Cpu: Copy + Send + Sync {
     /// Calls `work`, which should be `#[inline(always)]`, compiled for this instruction set.
     fn run<R>(self, work: impl FnOnce() -> R) -> R;
+
+    /// The proof that the newer instructions exist, if this is it.
+    fn modern(self) -> Option<Modern>;
 }
 
 /// What the build's target always has.
@@ -17,6 +20,11 @@ pub(crate) trait Cpu: Copy + Send + Sync {
 pub(crate) struct Baseline;
 
 impl Cpu for Baseline {
+    #[inline(always)]
+    fn modern(self) -> Option<Modern> {
+        None
+    }
+
     #[inline(always)]
     fn run<R>(self, work: impl FnOnce() -> R) -> R {
         #[inline(never)]
@@ -57,6 +65,11 @@ fn is_supported() -> bool {
 }
 
 impl Cpu for Modern {
+    #[inline(always)]
+    fn modern(self) -> Option<Modern> {
+        Some(self)
+    }
+
     #[cfg(target_arch = "x86_64")]
     #[expect(unsafe_code, reason = "docs/performance.md gives the gain")]
     #[inline(always)]

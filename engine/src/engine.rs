@@ -2,12 +2,15 @@
 
 use std::time::Duration;
 
+use crate::catalog::GameSpec;
 use crate::choice::choice;
 use crate::error::HashError;
 use crate::eval::Eval;
-use crate::search::alphabeta::History;
+use crate::network::Weights;
+use crate::search::alphabeta::Memory;
+use crate::search::level::Handicap;
 use crate::search::table::Table;
-use crate::search::{Control, Job, Limits, Report};
+use crate::search::{Control, Job, Limits, MAX_LEVEL, Report};
 use crate::state::GameState;
 
 /// The most search threads.
@@ -38,6 +41,12 @@ pub struct Settings {
     pub algorithm: Algorithm,
     /// The evaluation.
     pub eval: Eval,
+    /// Weights for [`Eval::Trained`] to use in place of the shipped ones, in the game they belong to.
+    pub weights: Option<Weights>,
+    /// Playing strength, from 1 to [`MAX_LEVEL`].
+    pub level: u8,
+    /// The seed of random choices. Without one, they differ from game to game.
+    pub seed: Option<u64>,
     /// Whether to reduce and prune. Without that, search is far weaker and equals plain negamax.
     pub selective: bool,
 }
@@ -51,8 +60,22 @@ impl Default for Settings {
             ponder: false,
             algorithm: Algorithm::default(),
             eval: Eval::default(),
+            weights: None,
+            level: MAX_LEVEL,
+            seed: None,
             selective: true,
         }
+    }
+}
+
+impl Settings {
+    /// The weights that a search of `game` uses, if it uses a network.
+    pub fn weights_for(&self, game: &GameSpec) -> Option<Weights> {
+        let own = self
+            .weights
+            .clone()
+            .filter(|weights| weights.game() == *game);
+        (self.eval == Eval::Trained).then(|| own.or_else(|| Weights::shipped(game)))?
     }
 }
 
@@ -62,7 +85,11 @@ pub struct Engine {
     /// They take effect at the next search.
     pub settings: Settings,
     table: Table,
-    histories: Vec<History>,
+    memories: Vec<Memory>,
+    /// What the values in the table were found with.
+    judge: Option<(GameSpec, Option<Weights>, Option<Handicap>)>,
+    /// Stands in for `settings.seed`.
+    random_seed: u64,
 }
 
 impl Engine {
@@ -71,7 +98,9 @@ impl Engine {
         Self {
             settings: Settings::default(),
             table: Table::tiny(),
-            histories: Vec::new(),
+            memories: Vec::new(),
+            judge: None,
+            random_seed: rand::random(),
         }
     }
 
@@ -83,7 +112,8 @@ impl Engine {
     /// Forgets what earlier searches found. Call it also when the game or its draw rules change.
     pub fn new_game(&mut self) {
         self.table.clear();
-        self.histories.clear();
+        self.memories.clear();
+        self.random_seed = rand::random();
     }
 
     /// Searches until a limit is reached or `control` is stopped, and gives the final report.
@@ -98,14 +128,27 @@ impl Engine {
         control: &Control,
         progress: &mut dyn FnMut(&Report),
     ) -> Report {
+        let handicap = Handicap::new(
+            self.settings.level,
+            self.settings.seed.unwrap_or(self.random_seed),
+        );
+        let game = state.spec();
+        let judge = Some((game.clone(), self.settings.weights_for(game), handicap));
+        if self.judge != judge {
+            self.table.clear();
+            self.memories.clear();
+            self.judge = judge;
+        }
+        let reduced = handicap.map(|handicap| handicap.limit(limits));
         let threads = self.settings.threads.clamp(1, MAX_THREADS);
-        self.histories.resize_with(threads, History::default);
+        self.memories.resize_with(threads, Memory::default);
         state.run_search(Job {
-            limits,
+            limits: reduced.as_ref().unwrap_or(limits),
+            handicap,
             settings: &self.settings,
             control,
             table: self.table.begin_search(),
-            histories: &mut self.histories,
+            memories: &mut self.memories,
             progress,
         })
     }

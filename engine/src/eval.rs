@@ -1,13 +1,17 @@
 //! How search asks for the value of a quiet position.
 
 use crate::choice::choice;
+use crate::cpu::Cpu;
+use crate::engine::Settings;
 use crate::games::Game;
 
 choice! {
     /// The evaluation that search uses.
     Eval, "evaluation" {
-        /// Hand-written: material and a few positional terms.
+        /// A network learned from self-play.
         #[default]
+        Trained = "trained",
+        /// Hand-written: material and a few positional terms.
         Simple = "simple",
     }
 }
@@ -15,19 +19,18 @@ choice! {
 /// An evaluation of one game. Each search thread has a clone of its own.
 pub(crate) trait Evaluate<G: Game>: Clone + Send {
     /// The value for the side to move, with a man at about 100.
-    ///
-    /// `ply` is the distance from the root, for an evaluation that reuses work along a line.
-    fn evaluate(&mut self, position: &G::Position, ply: usize) -> i32;
+    fn evaluate(&mut self, cpu: impl Cpu, position: &G::Position) -> i32;
+
+    /// Whether a value takes longer to work out than to look up.
+    fn is_slow(&self) -> bool;
 }
 
-/// Work that is generic over the evaluation.
-pub(crate) trait WithEvaluator<G: Game> {
-    type Output;
-
-    fn run<E: Evaluate<G>>(self, evaluator: E) -> Self::Output;
-}
-
-/// A game that can turn the name of an evaluation into its type.
+/// A game that has an evaluation.
 pub(crate) trait Evaluated: Game {
-    fn with_evaluator<W: WithEvaluator<Self>>(&self, eval: Eval, work: W) -> W::Output;
+    type Evaluator: Evaluate<Self>;
+
+    fn evaluator(&self, settings: &Settings) -> Self::Evaluator;
+
+    /// The inputs of the game's network that are on.
+    fn network_inputs(&self, position: &Self::Position) -> Vec<u16>;
 }

@@ -1,4 +1,4 @@
-//! Rules, evaluation and search of the damka game engine. It does no input or output.
+//! Rules, evaluation and search of the damka game engine. It prints nothing.
 //!
 //! A [`GameSpec`] names a game, a [`GameState`] is one in progress, and an [`Engine`] finds moves.
 //!
@@ -21,11 +21,13 @@
 
 mod catalog;
 mod choice;
+mod container;
 mod cpu;
 mod engine;
 mod error;
 mod eval;
 mod games;
+mod network;
 mod openings;
 mod play;
 mod search;
@@ -36,12 +38,20 @@ pub use cpu::instruction_set;
 pub use engine::{Algorithm, Engine, MAX_THREADS, Settings};
 pub use error::{FenError, HashError, MoveError, SpecError};
 pub use eval::Eval;
+pub use network::{Weights, WeightsError};
 pub use openings::{Opening, OpeningCriteria, Openings};
 pub use search::table::{DEFAULT_HASH_MIB, MAX_HASH_MIB};
-pub use search::{Clock, Control, Limits, Line, MAX_DEPTH, Report, Score, perft};
+pub use search::{Clock, Control, Limits, Line, MAX_DEPTH, MAX_LEVEL, Report, Score, perft};
 pub use state::{Cell, Counter, GameState, MoveDetail, MoveId, Outcome, Seat, Turn};
 
 /// Draughts by square numbers: variants, set-ups and routes.
 pub mod draughts {
     pub use crate::games::draughts::{Colour, DraughtsState, Piece, Route, Setup, Square, Variant};
+}
+
+/// What `damka train` needs. It is no promise to other users.
+#[doc(hidden)]
+pub mod training {
+    pub use crate::container::{ContainerError, Format};
+    pub use crate::network::{Example, Learner, MAX_INPUTS, Parameters, WEIGHT_LIMIT};
 }

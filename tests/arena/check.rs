@@ -1,6 +1,6 @@
 //! `damka check-engine`.
 
-use super::harness::{Arena, Ended, assert_has};
+use crate::harness::{Ended, Scratch, assert_has};
 
 fn steps_with(ended: &Ended, result: &str) -> Vec<String> {
     let lines = ended
@@ -18,7 +18,7 @@ fn damka_passes_in_both_protocols() {
         ("DAMKA", &[][..]),
         ("--game russian DAMKA hub", &["queries"]),
     ] {
-        let ended = Arena::new().run(&format!("check-engine --json --timeout 30 {engine}"));
+        let ended = Scratch::new().run(&format!("check-engine --json --timeout 30 {engine}"));
         // The clock steps are left out, since a loaded machine can make any engine late.
         let is_late = |line: &serde_json::Value| line["detail"].to_string().contains("time loss");
         let mut failures = ended.lines();
@@ -33,7 +33,7 @@ fn damka_passes_in_both_protocols() {
 fn an_engine_that_ignores_stop_fails_those_steps() {
     let line =
         "check-engine --json --timeout 1 --game russian --option Hash=1 FAULTY unstoppable 0 DAMKA";
-    let failed = steps_with(&Arena::new().run(line).with_status(1), "fail");
+    let failed = steps_with(&Scratch::new().run(line).with_status(1), "fail");
     for step in ["stop", "a ping during a search", "pondering and a miss"] {
         assert!(failed.contains(&step.to_owned()), "{failed:?}");
     }
@@ -41,7 +41,7 @@ fn an_engine_that_ignores_stop_fails_those_steps() {
 
 #[test]
 fn the_failing_exchange_is_shown_and_the_check_goes_on() {
-    let ended = Arena::new()
+    let ended = Scratch::new()
         .run("check-engine --game russian FAULTY fragile 0 DAMKA")
         .with_status(1);
     assert_has(&ended.stdout, "FAIL  bad positions and moves: crash");
@@ -52,7 +52,7 @@ fn the_failing_exchange_is_shown_and_the_check_goes_on() {
 
 #[test]
 fn a_failed_handshake_ends_the_check() {
-    let ended = Arena::new()
+    let ended = Scratch::new()
         .run("check-engine --json FAULTY stillborn 0")
         .with_status(1);
     assert_eq!(

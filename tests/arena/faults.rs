@@ -5,13 +5,13 @@ use std::process::Command;
 
 use serde_json::json;
 
-use super::harness::{Arena, DAMKA, Ended, assert_has, faulty, faulty_engine, wait_until};
+use crate::harness::{DAMKA, Ended, Scratch, assert_has, faulty, faulty_engine, wait_until};
 
 const SOUND: &str = "-engine cmd=DAMKA name=good nodes=30 -each option.Hash=1 -fen startpos";
 
 /// Plays `games` against an engine that must forfeit every one of them by `kind`.
-fn forfeits(arena: &Arena, engine: &str, games: usize, kind: &str) -> Ended {
-    let ended = arena.play(&format!(
+fn forfeits(scratch: &Scratch, engine: &str, games: usize, kind: &str) -> Ended {
+    let ended = scratch.play(&format!(
         "{engine} {SOUND} -games 1 -rounds {games} -pdnout g.pdn"
     ));
     let result = ended.result();
@@ -24,7 +24,7 @@ fn forfeits(arena: &Arena, engine: &str, games: usize, kind: &str) -> Ended {
     assert_eq!(ended.games()[0]["fault"], kind);
     assert_has(&ended.stderr, "bad, game 1: ");
     assert_has(
-        &arena.read("damka-faults/game-1-bad/transcript.txt"),
+        &scratch.read("damka-faults/game-1-bad/transcript.txt"),
         "> position startpos",
     );
     ended
@@ -32,23 +32,23 @@ fn forfeits(arena: &Arena, engine: &str, games: usize, kind: &str) -> Ended {
 
 #[test]
 fn a_crash_is_saved_so_that_it_can_be_repeated() {
-    let arena = Arena::new();
+    let scratch = Scratch::new();
     let ended = forfeits(
-        &arena,
+        &scratch,
         &format!("{} nodes=30", faulty("crash", 3)),
         2,
         "crash",
     );
     // The second game lasts as long as the first only if the engine was started afresh.
     assert_eq!(ended.result()["moves"], 4);
-    assert_eq!(arena.games("g.pdn")[0].tag("Termination"), Some("crash"));
+    assert_eq!(scratch.games("g.pdn")[0].tag("Termination"), Some("crash"));
     assert_eq!(
-        arena.read("damka-faults/game-2-bad/stderr.txt"),
+        scratch.read("damka-faults/game-2-bad/stderr.txt"),
         "famous last words\n"
     );
-    assert_has(&arena.read("damka-faults/game-2-bad/fault.txt"), ": 7\n");
+    assert_has(&scratch.read("damka-faults/game-2-bad/fault.txt"), ": 7\n");
 
-    let input = File::open(arena.path("damka-faults/game-2-bad/input.txt")).unwrap();
+    let input = File::open(scratch.path("damka-faults/game-2-bad/input.txt")).unwrap();
     let replay = Command::new(faulty_engine())
         .args(["crash", "3", DAMKA])
         .stdin(input)
@@ -58,9 +58,9 @@ fn a_crash_is_saved_so_that_it_can_be_repeated() {
 
 #[test]
 fn an_illegal_move_loses() {
-    let arena = Arena::new();
+    let scratch = Scratch::new();
     let ended = forfeits(
-        &arena,
+        &scratch,
         &format!("{} nodes=30", faulty("illegal", 2)),
         2,
         "illegal_move",
@@ -72,7 +72,7 @@ fn an_illegal_move_loses() {
 fn a_late_move_is_a_time_loss() {
     for limit in ["st=0.01 timemargin=0", "tc=0.2"] {
         let ended = forfeits(
-            &Arena::new(),
+            &Scratch::new(),
             &format!("{} {limit}", faulty("slow", 1)),
             2,
             "time_loss",
@@ -84,7 +84,7 @@ fn a_late_move_is_a_time_loss() {
 #[test]
 fn a_late_move_within_the_margin_is_none() {
     let engine = format!("{} st=0.01 timemargin=30000", faulty("slow", 1));
-    let result = Arena::new()
+    let result = Scratch::new()
         .play(&format!("{engine} {SOUND} -rounds 1 -maxmoves 1"))
         .result();
     assert_eq!(json!([result["draws"], result["faults"]]), json!([2, {}]));
@@ -94,7 +94,7 @@ fn a_late_move_within_the_margin_is_none() {
 #[test]
 fn a_time_loss_can_be_replayed_but_not_for_ever() {
     let engine = format!("{} st=0.01 timeloss=replay", faulty("slow", 1));
-    let result = forfeits(&Arena::new(), &engine, 1, "time_loss").result();
+    let result = forfeits(&Scratch::new(), &engine, 1, "time_loss").result();
     assert!(result["replayed_time_losses"].as_u64().unwrap() >= 3);
 }
 
@@ -107,7 +107,7 @@ fn a_hang_ends_under_a_clock_and_under_a_node_limit() {
             ("chatter", "depth=1"),
         ] {
             let engine = format!("{} {limit} timeout=2", faulty(fault, 1));
-            scope.spawn(move || forfeits(&Arena::new(), &engine, 1, "hang"));
+            scope.spawn(move || forfeits(&Scratch::new(), &engine, 1, "hang"));
         }
     });
 }
@@ -115,14 +115,14 @@ fn a_hang_ends_under_a_clock_and_under_a_node_limit() {
 #[test]
 fn a_flood_is_cut_off_with_or_without_line_ends() {
     for fault in ["flood", "endless-line"] {
-        let arena = Arena::new();
+        let scratch = Scratch::new();
         forfeits(
-            &arena,
+            &scratch,
             &format!("{} nodes=30", faulty(fault, 1)),
             2,
             "flood",
         );
-        assert!(arena.read("damka-faults/game-1-bad/transcript.txt").len() < 100_000);
+        assert!(scratch.read("damka-faults/game-1-bad/transcript.txt").len() < 100_000);
     }
 }
 
@@ -132,14 +132,14 @@ fn stderr_is_drained() {
         "{} nodes=30 {SOUND} -rounds 1 -maxmoves 2",
         faulty("noisy", 1)
     );
-    let result = Arena::new().play(&flags).result();
+    let result = Scratch::new().play(&flags).result();
     assert_eq!(json!([result["draws"], result["faults"]]), json!([2, {}]));
 }
 
 #[test]
 fn an_engine_that_cannot_start_stops_the_match() {
-    let arena = Arena::new();
-    let ended = arena.run(&format!(
+    let scratch = Scratch::new();
+    let ended = scratch.run(&format!(
         "match {} nodes=1 {SOUND} -json",
         faulty("stillborn", 0)
     ));
@@ -147,7 +147,7 @@ fn an_engine_that_cannot_start_stops_the_match() {
     assert_has(&ended.stderr, "bad failed to start 3 times in a row");
     assert_eq!(ended.result()["games"], 0);
     assert_eq!(
-        arena.read("damka-faults/game-1-bad-3/stderr.txt"),
+        scratch.read("damka-faults/game-1-bad-3/stderr.txt"),
         "famous last words\n"
     );
 }
@@ -161,7 +161,7 @@ fn an_engine_that_reads_nothing_cannot_block_the_runner() {
         "{} nodes=1 timeout=0.3 initstr={message}",
         faulty("deaf", 0)
     );
-    let ended = Arena::new()
+    let ended = Scratch::new()
         .run(&format!("match {engine} {SOUND}"))
         .with_status(1);
     assert_has(
@@ -174,13 +174,13 @@ fn an_engine_that_reads_nothing_cannot_block_the_runner() {
 #[test]
 fn no_child_outlives_the_runner() {
     for signal in ["KILL", "HUP", "TERM"] {
-        let arena = Arena::new();
+        let scratch = Scratch::new();
         // The hung engine is not even the runner's own child.
         let wrapper =
             r#"-engine cmd=/bin/sh arg=-c 'arg="$0" hang 1 "$1"; true' arg=FAULTY arg=DAMKA"#;
-        let running = arena.start(&format!("match {wrapper} nodes=1 timeout=100 {SOUND}"));
-        arena.wait_for("waiting");
-        let alive = File::open(arena.path("alive")).unwrap();
+        let running = scratch.start(&format!("match {wrapper} nodes=1 timeout=100 {SOUND}"));
+        scratch.wait_for("waiting");
+        let alive = File::open(scratch.path("alive")).unwrap();
         assert!(alive.try_lock().is_err());
         running.signal(signal);
         // Under `nohup` a hang-up is ignored, and then the kill ends it.
@@ -196,15 +196,15 @@ fn no_child_outlives_the_runner() {
 #[cfg(unix)]
 #[test]
 fn a_suspended_runner_replays_the_pair_and_scores_no_time_loss() {
-    let arena = Arena::new();
+    let scratch = Scratch::new();
     // The engine's third search is the first of the second game.
     let engine = format!("{} st=0.01 timemargin=1500", faulty("gate", 3));
-    let running = arena.start(&format!(
+    let running = scratch.start(&format!(
         "match {engine} {SOUND} -rounds 1 -maxmoves 2 -pdnout g.pdn -json"
     ));
-    arena.wait_for("waiting");
+    scratch.wait_for("waiting");
     running.signal("STOP");
-    arena.write("open", "");
+    scratch.write("open", "");
     std::thread::sleep(std::time::Duration::from_secs(2));
     running.signal("CONT");
 
@@ -220,6 +220,6 @@ fn a_suspended_runner_replays_the_pair_and_scores_no_time_loss() {
         json!([result["games"], result["draws"], result["faults"]]),
         json!([2, 2, {}])
     );
-    assert_eq!(arena.games("g.pdn").len(), 2);
-    assert!(!arena.path("damka-faults").exists());
+    assert_eq!(scratch.games("g.pdn").len(), 2);
+    assert!(!scratch.path("damka-faults").exists());
 }

@@ -6,17 +6,17 @@ use damka_engine::{DrawRules, catalog};
 use damka_protocol::pdn::Element;
 use serde_json::json;
 
-use super::harness::{Arena, DUEL, assert_has, move_texts};
+use crate::harness::{DUEL, Scratch, assert_has, move_texts};
 
 #[test]
 fn the_report_agrees_with_a_replay_of_the_games() {
-    let arena = Arena::new();
+    let scratch = Scratch::new();
     let flags =
         "-game english -rounds 6 -repeat -concurrency 2 -pdnout file=g.pdn -fenout file=g.fen";
-    let result = arena.play(&format!("{DUEL} {flags}")).result();
+    let result = scratch.play(&format!("{DUEL} {flags}")).result();
 
-    let games = arena.games("g.pdn");
-    let final_positions = arena.read("g.fen");
+    let games = scratch.games("g.pdn");
+    let final_positions = scratch.read("g.fen");
     let half_points = Vec::from_iter(games.iter().map(|game| {
         let mut state = game.variant().unwrap().spec().start(DrawRules::Federation);
         game.replay(&mut *state, |_, _| {}).unwrap();
@@ -53,7 +53,7 @@ fn the_report_agrees_with_a_replay_of_the_games() {
     }));
     assert_eq!(openings.len(), 6);
     assert_eq!(
-        arena.path("").read_dir().unwrap().count(),
+        scratch.path("").read_dir().unwrap().count(),
         2,
         "only the game files are left"
     );
@@ -74,7 +74,7 @@ fn every_game_in_the_catalog_is_played_over_ugi_and_hub() {
             "{engines} -each depth=1 -game {} -rounds 1 -maxmoves 25",
             entry.name
         );
-        let result = Arena::new().play(&flags).result();
+        let result = Scratch::new().play(&flags).result();
         let faults = [0, 1].map(|engine| &result["engines"][engine]["faults"]);
         assert_eq!(
             json!([result["games"], faults]),
@@ -87,12 +87,12 @@ fn every_game_in_the_catalog_is_played_over_ugi_and_hub() {
 
 #[test]
 fn a_sequential_test_stops_itself_and_is_plotted() {
-    let arena = Arena::new();
+    let scratch = Scratch::new();
     let engines =
         "-engine cmd=DAMKA name=a<b depth=4 -engine cmd=DAMKA depth=1 -each option.Hash=1";
     let test = "-sprt elo0=0 elo1=200 model=logistic -plot file=p.svg -state file=s.json";
     let line = format!("match {engines} -game russian {test}");
-    let report = arena.run(&line).with_status(0).stdout;
+    let report = scratch.run(&line).with_status(0).stdout;
     assert_has(
         &report,
         "Started game 1 (a<b vs damka)\nFinished game 1 (a<b vs damka): ",
@@ -105,10 +105,10 @@ fn a_sequential_test_stops_itself_and_is_plotted() {
         &report,
         "SPRT ([0.00, 200.00]) completed - H1 was accepted\nFinished match\n",
     );
-    assert_has(&arena.read("p.svg"), "a&lt;b vs damka");
-    assert_has(&arena.read("p.svg"), "Log-likelihood ratio");
+    assert_has(&scratch.read("p.svg"), "a&lt;b vs damka");
+    assert_has(&scratch.read("p.svg"), "Log-likelihood ratio");
 
-    let again = arena.run(&format!("{line} -json")).with_status(0);
+    let again = scratch.run(&format!("{line} -json")).with_status(0);
     assert_eq!(
         (again.games().len(), &again.result()["sprt"]),
         (0, &json!("H1"))
@@ -119,7 +119,7 @@ fn a_sequential_test_stops_itself_and_is_plotted() {
 #[test]
 fn a_round_robin_and_a_gauntlet_pair_the_right_engines() {
     let flags = format!("{DUEL} -engine cmd=DAMKA name=c depth=1 -rounds 1 -maxmoves 2");
-    let report = Arena::new()
+    let report = Scratch::new()
         .run(&format!("match {flags} -tournament gauntlet"))
         .stdout;
     let crosstable = "\
@@ -131,7 +131,7 @@ c              1.0  +0 =2 -0         .         .
     assert_has(&report, crosstable);
     assert_has(&report, "Started game 4 of 4 (c vs a)");
 
-    let games = Arena::new().play(&flags).games();
+    let games = Scratch::new().play(&flags).games();
     let players = json!(Vec::from_iter(games.iter().map(|game| &game["players"])));
     let expected = json!([
         ["a", "b"],
@@ -147,7 +147,7 @@ c              1.0  +0 =2 -0         .         .
 #[test]
 fn games_are_adjudicated_by_score_and_by_length() {
     let ending = |flags: &str| {
-        let game = Arena::new()
+        let game = Scratch::new()
             .play(&format!("{DUEL} -games 1 -rounds 1 {flags}"))
             .games()
             .remove(0);
@@ -172,14 +172,14 @@ fn games_are_adjudicated_by_score_and_by_length() {
 
 #[test]
 fn each_engine_gets_its_own_clock_and_the_traffic_is_logged() {
-    let arena = Arena::new();
+    let scratch = Scratch::new();
     let engines = "-engine cmd=DAMKA name=a tc=40/60+0.5 initstr=hello -engine cmd=DAMKA name=b proto=hub tc=30+2";
     let output = "-log file=log engine=true -pdnout file=g.pdn timeleft=true nodes=true";
-    arena.play(&format!(
+    scratch.play(&format!(
         "{engines} -each depth=2 -fen startpos -rounds 1 -games 1 -maxmoves 2 {output}"
     ));
 
-    let log = arena.read("log");
+    let log = scratch.read("log");
     assert_has(&log, "a(1) <--- hello\n");
     assert_has(
         &log,
@@ -189,7 +189,7 @@ fn each_engine_gets_its_own_clock_and_the_traffic_is_logged() {
     assert_has(&log, "b(1) <--- level time=28 inc=2 depth=2\n");
     assert_has(&log, "b(1) ---> done move=");
 
-    let game = arena.games("g.pdn").remove(0);
+    let game = scratch.games("g.pdn").remove(0);
     assert_eq!(
         [game.tag("WhiteLimits"), game.tag("TimeControlBlack")],
         [Some("40/60+0.5 and 2 plies"), Some("30+2")]
@@ -214,17 +214,20 @@ fn each_engine_gets_its_own_clock_and_the_traffic_is_logged() {
 
 #[test]
 fn engines_are_told_the_game_and_its_draw_rules() {
-    let arena = Arena::new();
+    let scratch = Scratch::new();
     let engines = "-engine cmd=DAMKA name=a -engine cmd=DAMKA name=b proto=hub -each depth=1";
     let flags = "-game bt -drawrules lidraughts -rounds 1 -maxmoves 1 -log file=log engine=true";
-    arena.play(&format!("{engines} {flags}"));
-    let log = arena.read("log");
+    scratch.play(&format!("{engines} {flags}"));
+    let log = scratch.read("log");
     assert_has(&log, "a(1) <--- setoption name Game value breakthrough\n");
     assert_has(
         &log,
         "a(1) <--- setoption name DrawRules value lidraughts\n",
     );
-    assert_has(&log, "b(1) <--- set-param name=variant value=bt\n");
+    assert_has(
+        &log,
+        "b(1) <--- set-param name=variant value=breakthrough\n",
+    );
     assert_has(
         &log,
         "b(1) <--- set-param name=draw-rules value=lidraughts\n",
@@ -234,13 +237,13 @@ fn engines_are_told_the_game_and_its_draw_rules() {
 #[cfg(target_os = "linux")]
 #[test]
 fn an_engine_runs_in_its_directory_and_on_its_cpu() {
-    let arena = Arena::new();
-    std::fs::create_dir(arena.path("home")).unwrap();
+    let scratch = Scratch::new();
+    std::fs::create_dir(scratch.path("home")).unwrap();
     let script = r#"grep Cpus_allowed_list /proc/self/status > cpus; exec "$0""#;
     let engine = format!("-engine cmd=/bin/sh dir=home arg=-c 'arg={script}' arg=DAMKA");
     let flags = "-each depth=1 option.Hash=1 -rounds 1 -maxmoves 1 -use-affinity -concurrency 1024";
-    arena.play(&format!("{engine} -engine cmd=DAMKA {flags}"));
-    let cpus = arena.read("home/cpus");
+    scratch.play(&format!("{engine} -engine cmd=DAMKA {flags}"));
+    let cpus = scratch.read("home/cpus");
     assert!(
         cpus.split_whitespace()
             .nth(1)
@@ -254,7 +257,7 @@ fn an_engine_runs_in_its_directory_and_on_its_cpu() {
 #[test]
 fn single_games_are_reported_as_in_cutechess() {
     let flags = "-games 1 -rounds 2 -fen W:W46-50:B1-15 -resign movecount=1 score=300";
-    let report = Arena::new()
+    let report = Scratch::new()
         .run(&format!("match {DUEL} {flags} -output format=cutechess"))
         .stdout;
     assert_has(&report, "Score of a vs b: 0 - 1 - 0  [0.000] 1\n");
@@ -267,7 +270,7 @@ fn single_games_are_reported_as_in_cutechess() {
 #[test]
 fn unsound_setups_draw_warnings() {
     let twins = "-engine cmd=DAMKA -engine cmd=DAMKA -each depth=1 option.Hash=1 -maxmoves 2";
-    let ended = Arena::new().play(&format!(
+    let ended = Scratch::new().play(&format!(
         "{twins} -each option.Hush=1 -fen startpos -concurrency 2000"
     ));
     assert_has(&ended.stderr, "damka does not declare the option Hush");
@@ -276,7 +279,7 @@ fn unsound_setups_draw_warnings() {
     assert_has(&ended.stderr, "1 pairs repeated an earlier pair");
 
     assert_eq!(
-        Arena::new().play(&format!("{DUEL} -game russian")).stderr,
+        Scratch::new().play(&format!("{DUEL} -game russian")).stderr,
         ""
     );
 }

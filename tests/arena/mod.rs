@@ -2,7 +2,6 @@
 
 mod check;
 mod faults;
-mod harness;
 mod matches;
 mod openings;
 mod protocols;

@@ -1,13 +1,13 @@
 //! Opening files.
 
-use super::harness::{Arena, DUEL, assert_has, move_texts};
+use crate::harness::{DUEL, Scratch, assert_has, move_texts};
 
 /// Each round's start position and opening moves, when `contents` is the file.
 fn openings(contents: impl AsRef<[u8]>, rounds: usize, keys: &str) -> Vec<String> {
-    let arena = Arena::new();
-    arena.write("book", contents);
+    let scratch = Scratch::new();
+    scratch.write("book", contents);
     let flags = format!("-games 1 -maxmoves 1 -pdnout g.pdn -rounds {rounds}");
-    arena.play(&format!("{DUEL} {flags} -openings file=book {keys}"));
+    scratch.play(&format!("{DUEL} {flags} -openings file=book {keys}"));
     let describe = |game: &damka_protocol::pdn::Game| {
         let moves = move_texts(game);
         format!(
@@ -16,7 +16,7 @@ fn openings(contents: impl AsRef<[u8]>, rounds: usize, keys: &str) -> Vec<String
             moves[..moves.len() - 2].join(" ")
         )
     };
-    arena.games("g.pdn").iter().map(describe).collect()
+    scratch.games("g.pdn").iter().map(describe).collect()
 }
 
 #[test]
@@ -74,9 +74,9 @@ fn a_bad_opening_is_refused_with_its_line() {
         ("# nothing\n", "book has no openings"),
     ];
     for (book, message) in cases {
-        let arena = Arena::new();
-        arena.write("book", book);
-        let ended = arena
+        let scratch = Scratch::new();
+        scratch.write("book", book);
+        let ended = scratch
             .run(&format!("match {DUEL} -openings file=book"))
             .with_status(2);
         assert_has(&ended.stderr, message);

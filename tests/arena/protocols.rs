@@ -6,16 +6,16 @@ use std::thread;
 
 use serde_json::json;
 
-use super::harness::{Arena, Ended, assert_has, faulty, move_texts};
+use crate::harness::{Ended, Scratch, assert_has, faulty, move_texts};
 
 const OPPONENT: &str = "-engine cmd=DAMKA name=b depth=2 option.Hash=1 -rounds 2 -pdnout g.pdn";
 
 #[test]
 fn one_engine_plays_the_same_games_in_every_protocol() {
     let games = |engine: &str| {
-        let arena = Arena::new();
-        arena.play(&format!("{engine} depth=1 {OPPONENT} -maxmoves 20"));
-        let games = arena.games("g.pdn");
+        let scratch = Scratch::new();
+        scratch.play(&format!("{engine} depth=1 {OPPONENT} -maxmoves 20"));
+        let games = scratch.games("g.pdn");
         assert!(
             games
                 .iter()
@@ -43,7 +43,7 @@ fn hub_1_refuses_what_it_cannot_carry() {
         ("depth=1 -game frisian", "cannot carry frisian"),
     ] {
         let line = format!("match {} proto=hub {flags} {OPPONENT}", faulty("hub1", 0));
-        assert_has(&Arena::new().run(&line).with_status(1).stderr, why);
+        assert_has(&Scratch::new().run(&line).with_status(1).stderr, why);
     }
 }
 
@@ -71,7 +71,7 @@ fn against_script(script: &'static [&'static str]) -> (Ended, Vec<String>) {
         format!("-engine name=peer proto=dxp connect={port} tc=120 'initstr=console time 9'");
     let flags = "-rounds 1 -games 1 -fen W:W50:B15,K1 -maxmoves 2";
     (
-        Arena::new().play(&format!("{engine} {OPPONENT} {flags}")),
+        Scratch::new().play(&format!("{engine} {OPPONENT} {flags}")),
         peer.join().unwrap(),
     )
 }

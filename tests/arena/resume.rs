@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use super::harness::{Arena, DUEL, assert_has, faulty, faulty_engine, move_texts, wait_until};
+use crate::harness::{DUEL, Scratch, assert_has, faulty, faulty_engine, move_texts, wait_until};
 
 /// An engine that stops at its 11th search until the file `open` exists: in the fourth game.
 fn gated_match() -> String {
@@ -26,7 +26,7 @@ fn numbers(games: &[serde_json::Value]) -> Vec<u64> {
 fn a_match_that_is_killed_again_and_again_equals_an_unbroken_one() {
     let flags =
         format!("{DUEL} -game russian -rounds 16 -concurrency 2 -pdnout g.pdn -state s.json");
-    let (whole, broken) = (Arena::new(), Arena::new());
+    let (whole, broken) = (Scratch::new(), Scratch::new());
     let expected = whole.play(&flags);
 
     let mut printed = Vec::new();
@@ -44,7 +44,7 @@ fn a_match_that_is_killed_again_and_again_equals_an_unbroken_one() {
             .iter()
             .all(|number| !printed.contains(number))
     );
-    let [expected, resumed] = [whole, broken].map(|arena| arena.games("g.pdn"));
+    let [expected, resumed] = [whole, broken].map(|scratch| scratch.games("g.pdn"));
     assert!(
         expected
             .iter()
@@ -55,19 +55,19 @@ fn a_match_that_is_killed_again_and_again_equals_an_unbroken_one() {
 
 #[test]
 fn the_first_game_of_a_pair_survives_a_kill_even_without_a_state_flag() {
-    let arena = Arena::new();
-    let running = arena.start(&gated_match());
+    let scratch = Scratch::new();
+    let running = scratch.start(&gated_match());
     wait_until("three games are finished", || {
         running.stdout().lines().count() == 3
     });
     running.kill();
-    arena.write("open", "");
+    scratch.write("open", "");
 
-    let resumed = arena.run(&gated_match()).with_status(0);
+    let resumed = scratch.run(&gated_match()).with_status(0);
     assert_has(&resumed.stderr, "after 3 games");
     assert_eq!(numbers(&resumed.games()), [4, 5, 6]);
     assert_eq!(
-        (&resumed.result()["games"], arena.games("g.pdn").len()),
+        (&resumed.result()["games"], scratch.games("g.pdn").len()),
         (&json!(6), 6)
     );
 }
@@ -75,11 +75,14 @@ fn the_first_game_of_a_pair_survives_a_kill_even_without_a_state_flag() {
 #[cfg(unix)]
 #[test]
 fn ctrl_c_says_how_to_resume_and_a_second_runner_is_kept_out() {
-    let arena = Arena::new();
+    let scratch = Scratch::new();
     let line = format!("{} -state file=s.json", gated_match());
-    let running = arena.start(&line);
-    arena.wait_for("waiting");
-    assert_has(&arena.run(&line).with_status(2).stderr, "s.json is in use");
+    let running = scratch.start(&line);
+    scratch.wait_for("waiting");
+    assert_has(
+        &scratch.run(&line).with_status(2).stderr,
+        "s.json is in use",
+    );
     running.signal("INT");
 
     let interrupted = running.wait().with_status(130);
@@ -88,7 +91,7 @@ fn ctrl_c_says_how_to_resume_and_a_second_runner_is_kept_out() {
         "3 games saved in s.json. Run the same command again to resume",
     );
     assert_eq!(interrupted.result()["finished"], false);
-    arena.write("open", "");
+    scratch.write("open", "");
     let command = interrupted
         .stderr
         .lines()
@@ -98,20 +101,20 @@ fn ctrl_c_says_how_to_resume_and_a_second_runner_is_kept_out() {
         .strip_prefix("damka ")
         .unwrap();
     assert_eq!(
-        numbers(&arena.run(command).with_status(0).games()),
+        numbers(&scratch.run(command).with_status(0).games()),
         [4, 5, 6]
     );
 }
 
 #[test]
 fn only_more_rounds_and_the_use_of_the_machine_may_change() {
-    let arena = Arena::new();
+    let scratch = Scratch::new();
     let flags = format!("{DUEL} -maxmoves 2 -state s.json");
-    arena.play(&flags);
-    let more = arena.play("-config file=s.json -rounds 3 -concurrency 2");
+    scratch.play(&flags);
+    let more = scratch.play("-config file=s.json -rounds 3 -concurrency 2");
     assert_eq!(numbers(&more.games()), [5, 6]);
 
-    let saved = arena.read("s.json");
+    let saved = scratch.read("s.json");
     for (change, message) in [
         ("-rounds 2", "-rounds was 3 and may only grow"),
         ("-maxmoves 3", "-maxmoves was 2 and is now 3"),
@@ -124,50 +127,50 @@ fn only_more_rounds_and_the_use_of_the_machine_may_change() {
         ("-fen startpos", "-openings was built-in"),
         ("-pdnout g.pdn", "-pdnout was not set"),
     ] {
-        let refused = arena
+        let refused = scratch
             .run(&format!("match {flags} -rounds 4 {change}"))
             .with_status(2);
         assert_has(&refused.stderr, message);
     }
-    assert_eq!(arena.read("s.json"), saved);
+    assert_eq!(scratch.read("s.json"), saved);
 }
 
 #[cfg(unix)]
 #[test]
 fn a_rebuilt_engine_is_refused_between_runs_and_during_one() {
-    let arena = Arena::new();
+    let scratch = Scratch::new();
     let build = |version: u32| {
         use std::os::unix::fs::PermissionsExt;
         let script = format!(
             "#!/bin/sh\n# {version}\nexec '{}' \"$@\"\n",
             faulty_engine().display()
         );
-        arena.write("new", script);
-        fs::set_permissions(arena.path("new"), fs::Permissions::from_mode(0o755)).unwrap();
-        fs::rename(arena.path("new"), arena.path("engine")).unwrap();
+        scratch.write("new", script);
+        fs::set_permissions(scratch.path("new"), fs::Permissions::from_mode(0o755)).unwrap();
+        fs::rename(scratch.path("new"), scratch.path("engine")).unwrap();
     };
     build(1);
     let line = gated_match()
         .replace("FAULTY", "./engine restart=on")
         .replace("arg=11", "arg=1");
-    let running = arena.start(&line);
-    arena.wait_for("waiting");
+    let running = scratch.start(&line);
+    scratch.wait_for("waiting");
     build(22);
-    arena.write("open", "");
+    scratch.write("open", "");
 
     assert_has(
         &running.wait().with_status(2).stderr,
         "changed during the match",
     );
     assert_has(
-        &arena.run(&line).with_status(2).stderr,
+        &scratch.run(&line).with_status(2).stderr,
         "the executable of bad was ",
     );
 }
 
 #[test]
 fn a_file_that_is_no_state_is_left_alone() {
-    let arena = Arena::new();
+    let scratch = Scratch::new();
     let fixture = include_str!("data/state-1.json");
     for (contents, message) in [
         ("1. 32-28 *", "s.json is not the state of a match"),
@@ -181,35 +184,35 @@ fn a_file_that_is_no_state_is_left_alone() {
         ),
         ("{\"version\": 2}", "s.json has format version 2"),
     ] {
-        arena.write("s.json", contents);
+        scratch.write("s.json", contents);
         assert_has(
-            &arena
+            &scratch
                 .run(&format!("match {DUEL} -state s.json"))
                 .with_status(2)
                 .stderr,
             message,
         );
-        assert_eq!(arena.read("s.json"), contents);
+        assert_eq!(scratch.read("s.json"), contents);
     }
 }
 
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_loses_no_game() {
-    let arena = Arena::new();
+    let scratch = Scratch::new();
     let flags =
         format!("{DUEL} -maxmoves 2 -pdnout g.pdn -state s.json -log file=/dev/full engine=true");
-    std::os::unix::fs::symlink("/dev/full", arena.path("g.pdn")).unwrap();
+    std::os::unix::fs::symlink("/dev/full", scratch.path("g.pdn")).unwrap();
     assert_has(
-        &arena.run(&format!("match {flags}")).with_status(2).stderr,
+        &scratch.run(&format!("match {flags}")).with_status(2).stderr,
         "cannot write g.pdn",
     );
 
-    fs::remove_file(arena.path("g.pdn")).unwrap();
-    let resumed = arena.play(&flags);
+    fs::remove_file(scratch.path("g.pdn")).unwrap();
+    let resumed = scratch.play(&flags);
     assert!(!numbers(&resumed.games()).contains(&1));
     assert_eq!(
-        (&resumed.result()["games"], arena.games("g.pdn").len()),
+        (&resumed.result()["games"], scratch.games("g.pdn").len()),
         (&json!(4), 4)
     );
 }

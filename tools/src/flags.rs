@@ -1,9 +1,13 @@
 //! Flags that several commands share.
 
+use std::path::PathBuf;
+
 use damka_engine::{
-    DEFAULT_HASH_MIB, DrawRules, Engine, Eval, FenError, GameSpec, GameState, HashError,
-    MAX_THREADS, MoveError,
+    DEFAULT_HASH_MIB, DrawRules, Engine, Eval, FenError, GameSpec, GameState, MAX_THREADS,
+    MoveError, Weights,
 };
+
+use crate::failure::Failure;
 
 /// The game, and a position in it.
 #[derive(clap::Args)]
@@ -65,13 +69,21 @@ pub(crate) struct SearchFlags {
     /// The evaluation
     #[arg(long, value_name = "NAME", default_value_t)]
     eval: Eval,
+    /// Weights to use in place of the shipped ones
+    #[arg(long, value_name = "FILE")]
+    eval_file: Option<PathBuf>,
 }
 
 impl SearchFlags {
-    pub(crate) fn engine(&self) -> Result<Engine, HashError> {
+    pub(crate) fn engine(&self, game: &GameSpec) -> Result<Engine, Failure> {
         let mut engine = Engine::new();
         engine.settings.threads = self.threads.threads;
         engine.settings.eval = self.eval;
+        if let Some(path) = &self.eval_file {
+            let weights = Weights::read(path)?;
+            weights.check_game(game)?;
+            engine.settings.weights = Some(weights);
+        }
         engine.set_hash(self.hash)?;
         Ok(engine)
     }

@@ -6,6 +6,7 @@ mod failure;
 mod flags;
 mod inspect;
 mod support;
+mod train;
 
 use std::process::ExitCode;
 
@@ -33,6 +34,8 @@ enum Command {
     Inspect(inspect::Command),
     #[command(flatten)]
     Arena(arena::Command),
+    /// Learn the evaluation from self-play
+    Train(train::Args),
 }
 
 fn run(cli: Cli) -> Outcome {
@@ -40,6 +43,7 @@ fn run(cli: Cli) -> Outcome {
         None => engine::run_bare(cli.engine),
         Some(Command::Engine(command)) => engine::run(command),
         Some(Command::Inspect(command)) => inspect::run(command),
+        Some(Command::Train(args)) => train::run(&args),
         Some(Command::Arena(command)) => arena::run(command),
     }
 }

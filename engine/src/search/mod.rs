@@ -3,6 +3,7 @@
 pub(crate) mod alphabeta;
 mod budget;
 mod control;
+pub(crate) mod level;
 mod limits;
 mod perft;
 mod report;
@@ -11,12 +12,13 @@ mod table_memory;
 pub(crate) mod value;
 
 pub use control::Control;
+pub use level::MAX_LEVEL;
 pub use limits::{Clock, Limits, MAX_DEPTH};
 pub use perft::perft;
 pub use report::{Line, Report, Score};
 
 use crate::engine::{Algorithm, Settings};
-use crate::eval::{Evaluate, Evaluated, WithEvaluator};
+use crate::eval::Evaluated;
 use crate::games::Tactics;
 use crate::play::Play;
 
@@ -24,10 +26,11 @@ use crate::play::Play;
 pub struct Job<'a> {
     pub(crate) limits: &'a Limits,
     pub(crate) settings: &'a Settings,
+    pub(crate) handicap: Option<level::Handicap>,
     pub(crate) control: &'a Control,
     pub(crate) table: table::SharedTable<'a>,
-    /// What each thread has learnt about moves. Their number is the number of threads.
-    pub(crate) histories: &'a mut [alphabeta::History],
+    /// One for each thread.
+    pub(crate) memories: &'a mut [alphabeta::Memory],
     pub(crate) progress: &'a mut dyn FnMut(&Report),
 }
 
@@ -37,32 +40,28 @@ pub trait Searchable {
     #[doc(hidden)]
     fn run_search(&self, job: Job<'_>) -> Report;
 
+    /// The network inputs that are on, unless the position is forced and so never evaluated.
+    #[doc(hidden)]
+    fn quiet_inputs(&self) -> Option<Vec<u16>>;
+
     #[doc(hidden)]
     fn count_leaves(&self, depth: u32, control: &Control) -> Option<u64>;
 }
 
 impl<G: Tactics + Evaluated> Searchable for Play<G> {
     fn run_search(&self, job: Job<'_>) -> Report {
-        self.game
-            .with_evaluator(job.settings.eval, Dispatch { play: self, job })
+        let evaluator = self.game.evaluator(job.settings);
+        match job.settings.algorithm {
+            Algorithm::AlphaBeta => alphabeta::search(self, evaluator, job),
+        }
+    }
+
+    fn quiet_inputs(&self) -> Option<Vec<u16>> {
+        let (game, position) = (&self.game, &self.position);
+        (!game.is_forced(position)).then(|| game.network_inputs(position))
     }
 
     fn count_leaves(&self, depth: u32, control: &Control) -> Option<u64> {
         perft::count_leaves(&self.game, &self.position, depth, control)
-    }
-}
-
-struct Dispatch<'a, 'job, G: Tactics> {
-    play: &'a Play<G>,
-    job: Job<'job>,
-}
-
-impl<G: Tactics> WithEvaluator<G> for Dispatch<'_, '_, G> {
-    type Output = Report;
-
-    fn run<E: Evaluate<G>>(self, evaluator: E) -> Report {
-        match self.job.settings.algorithm {
-            Algorithm::AlphaBeta => alphabeta::search(self.play, evaluator, self.job),
-        }
     }
 }

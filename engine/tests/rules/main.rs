@@ -8,6 +8,7 @@ mod random_positions;
 mod reference;
 mod reports;
 mod search;
+mod weights;
 mod wins;
 
 use damka_engine::{DrawRules, GameSpec, GameState};

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use damka_engine::{
-    Clock, Control, DrawRules, Engine, GameSpec, GameState, HashError, Limits, OpeningCriteria,
-    Openings, Report, Score, catalog,
+    Clock, Control, DrawRules, Engine, Eval, GameSpec, GameState, HashError, Limits,
+    OpeningCriteria, Openings, Report, Score, catalog,
 };
 
 use crate::{play, state, state_under};
@@ -16,8 +16,15 @@ fn limits(set: impl FnOnce(&mut Limits)) -> Limits {
     limits
 }
 
+/// An engine that counts material, so that expected values do not depend on what was learned.
+fn plain_engine() -> Engine {
+    let mut engine = Engine::new();
+    engine.settings.eval = Eval::Simple;
+    engine
+}
+
 fn to_depth(state: &dyn GameState, depth: u32) -> Report {
-    Engine::new().search(
+    plain_engine().search(
         state,
         &limits(|it| it.depth = Some(depth)),
         &Control::new(),
@@ -170,7 +177,7 @@ fn a_search_that_is_stopped_or_out_of_time_still_avoids_a_plain_blunder() {
         (limits(|it| it.move_time = Some(Duration::ZERO)), &running),
         (limits(|it| it.clock = Some(Clock::default())), &running),
     ] {
-        let report = Engine::new().search(&*state, &limits, control, &mut |_| {});
+        let report = plain_engine().search(&*state, &limits, control, &mut |_| {});
         assert!(!["32-27", "32-28"].contains(&best(&*state, &report).as_str()));
     }
 }

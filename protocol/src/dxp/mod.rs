@@ -95,6 +95,9 @@ pub enum Error {
     /// The hash table could not be allocated.
     #[error(transparent)]
     Hash(#[from] HashError),
+    /// An option cannot be honoured.
+    #[error(transparent)]
+    Option(#[from] crate::OptionError),
     /// The connection failed, other than by being closed.
     #[error("the DXP connection failed: {0}")]
     Connection(#[from] io::Error),

@@ -2,7 +2,9 @@
 
 mod table;
 
-use damka_engine::{DEFAULT_HASH_MIB, DrawRules, GameSpec, HashError, Settings, SpecError};
+use damka_engine::{
+    DEFAULT_HASH_MIB, DrawRules, GameSpec, HashError, Settings, SpecError, WeightsError,
+};
 
 use crate::Dialect;
 use crate::hub::notation::Numbering;
@@ -21,6 +23,8 @@ pub struct Options {
     pub(crate) draw_rules: DrawRules,
     pub(crate) hash_mib: usize,
     pub(crate) search: Settings,
+    /// Where `search.weights` came from.
+    eval_file: Option<String>,
     /// `None` leaves it to what the client sends.
     pub(crate) hub_numbering: Option<Numbering>,
     pub(crate) hub_nudge: bool,
@@ -33,6 +37,7 @@ impl Default for Options {
             draw_rules: DrawRules::default(),
             hash_mib: DEFAULT_HASH_MIB,
             search: Settings::default(),
+            eval_file: None,
             hub_numbering: None,
             hub_nudge: false,
         }
@@ -52,6 +57,17 @@ impl Options {
             });
         };
         (option.set)(self, &checked)
+    }
+
+    pub(crate) fn check_weights(&self) -> Result<(), OptionError> {
+        let loaded = self.search.weights.as_ref().zip(self.eval_file.as_ref());
+        loaded.map_or(Ok(()), |(weights, path)| {
+            let refused = |error: WeightsError| WeightsError::File {
+                path: path.into(),
+                cause: error.to_string(),
+            };
+            Ok(weights.check_game(&self.game).map_err(refused)?)
+        })
     }
 
     /// The value of an option, in the form that [`set`](Self::set) reads.
@@ -83,6 +99,9 @@ pub enum OptionError {
     /// The hash table could not be allocated.
     #[error(transparent)]
     Hash(#[from] HashError),
+    /// The weights file cannot be used.
+    #[error(transparent)]
+    Weights(#[from] WeightsError),
 }
 
 /// The values that an option takes.
@@ -91,6 +110,17 @@ pub(crate) enum Kind {
     Integer { min: usize, max: usize },
     Choice(Vec<String>),
     GameSpec,
+    Path,
+    Seed,
+}
+
+/// The value of an option that is not set. Hub clients cannot read an empty one.
+const UNSET: &str = "none";
+
+fn is_unset(text: &str) -> bool {
+    [UNSET, "", "<empty>"]
+        .iter()
+        .any(|it| it.eq_ignore_ascii_case(text))
 }
 
 impl Kind {
@@ -112,7 +142,8 @@ impl Kind {
                 (*min..=*max).contains(&number).then(|| number.to_string())
             }
             Self::Choice(values) => values.contains(&lower).then_some(lower),
-            Self::GameSpec => Some(text.to_owned()),
+            Self::GameSpec | Self::Path => Some(text.to_owned()),
+            Self::Seed => (lower == UNSET || text.parse::<u64>().is_ok()).then_some(lower),
         }
     }
 
@@ -122,6 +153,8 @@ impl Kind {
             Self::Integer { min, max } => format!("a whole number from {min} to {max}"),
             Self::Choice(values) => format!("one of {}", values.join(", ")),
             Self::GameSpec => "a game that `damka games` lists".into(),
+            Self::Path => "the name of a file, or none".into(),
+            Self::Seed => "a whole number from 0 up, or none".into(),
         }
     }
 }
@@ -194,6 +227,8 @@ mod tests {
                 Kind::Choice(_) if row.name == "Variant" => vec!["bt".into(), "normal".into()],
                 Kind::Choice(values) => values,
                 Kind::GameSpec => vec!["frisian".into()],
+                Kind::Path => vec![],
+                Kind::Seed => vec![u64::MAX.to_string()],
             };
             let mut options = Options::default();
             for value in values.into_iter().chain([row.value(&options)]) {
@@ -208,7 +243,11 @@ mod tests {
     fn a_bad_value_changes_nothing() {
         let mut options = Options::default();
         for row in OptionSpec::all() {
-            for value in ["", "-1", "nonsense", "99999999999999999999999"] {
+            let empty = (row.name != "EvalFile").then_some("");
+            for value in ["-1", "nonsense", "99999999999999999999999"]
+                .into_iter()
+                .chain(empty)
+            {
                 assert!(options.set(row.name, value).is_err(), "{}", row.name);
             }
             assert_eq!(row.value(&options), row.value(&Options::default()));

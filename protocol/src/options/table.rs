@@ -3,9 +3,11 @@
 use std::str::FromStr;
 use std::time::Duration;
 
-use damka_engine::{Algorithm, DrawRules, Eval, MAX_HASH_MIB, MAX_THREADS, catalog};
+use damka_engine::{
+    Algorithm, DrawRules, Eval, MAX_HASH_MIB, MAX_LEVEL, MAX_THREADS, Weights, catalog,
+};
 
-use super::{Kind, OptionError, OptionSpec};
+use super::{Kind, OptionError, OptionSpec, UNSET, is_unset};
 use crate::Dialect::{self, Hub, Ugi};
 use crate::hub::notation::Numbering;
 
@@ -123,6 +125,43 @@ pub(super) static OPTIONS: &[OptionSpec] = &[
         kind: || Kind::choice(Eval::ALL),
         get: |options| options.search.eval.to_string(),
         set: |options, text| store(text, |eval| options.search.eval = eval),
+    },
+    OptionSpec {
+        name: "EvalFile",
+        help: "A weights file to use in place of the shipped weights, or none",
+        listed_in: BOTH,
+        kind: || Kind::Path,
+        get: |options| options.eval_file.clone().unwrap_or(UNSET.to_owned()),
+        set: |options, text| {
+            let path = Some(text).filter(|text| !is_unset(text));
+            options.search.weights = path.map(|path| Weights::read(path.as_ref())).transpose()?;
+            options.eval_file = path.map(str::to_owned);
+            Ok(())
+        },
+    },
+    OptionSpec {
+        name: "Level",
+        help: "Playing strength, from 1 for a beginner's opponent to 20 for full strength",
+        listed_in: BOTH,
+        kind: || integer(1, MAX_LEVEL.into()),
+        get: |options| options.search.level.to_string(),
+        set: |options, text| store(text, |level| options.search.level = level),
+    },
+    OptionSpec {
+        name: "Seed",
+        help: "A number that makes random choices repeat, or none",
+        listed_in: BOTH,
+        kind: || Kind::Seed,
+        get: |options| {
+            options
+                .search
+                .seed
+                .map_or(UNSET.to_owned(), |seed| seed.to_string())
+        },
+        set: |options, text| {
+            options.search.seed = text.parse().ok();
+            Ok(())
+        },
     },
     OptionSpec {
         name: "HubNumbering",

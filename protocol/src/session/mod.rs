@@ -124,8 +124,9 @@ impl Session {
 
     /// Starts the clock and the worker, whose [`events`](Self::events) end in the answer.
     ///
-    /// The task runs even if the hash table, being needed for the first time, cannot be had.
-    pub(crate) fn start(&mut self, state: Box<dyn GameState>, go: Go) -> Result<(), HashError> {
+    /// The task runs even if the hash table, being needed for the first time, cannot be had, or
+    /// `EvalFile` is for another game. Only now is that known: options come in any order.
+    pub(crate) fn start(&mut self, state: Box<dyn GameState>, go: Go) -> Result<(), OptionError> {
         let control = if go.ponder {
             Control::pondering()
         } else {
@@ -153,7 +154,8 @@ impl Session {
         };
         let sent = self.jobs.send(job);
         sent.expect("the worker lives as long as the session");
-        prepared
+        prepared?;
+        self.options.check_weights()
     }
 
     pub(crate) fn interrupter(&self) -> Interrupter {

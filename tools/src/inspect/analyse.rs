@@ -38,7 +38,7 @@ pub(crate) struct Args {
 
 pub(super) fn run(args: &Args) -> Outcome {
     let state = args.position.state()?;
-    let mut engine = args.search.engine()?;
+    let mut engine = args.search.engine(state.spec())?;
     engine.settings.multi_pv = args.multipv.into();
     engine.settings.move_overhead = Duration::ZERO;
     let mut limits = Limits::default();

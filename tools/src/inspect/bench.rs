@@ -29,7 +29,7 @@ pub(crate) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Outcome {
-    let mut engine = args.search.engine()?;
+    let mut engine = args.search.engine(&args.game)?;
     let mut limits = Limits::default();
     limits.depth = Some(args.depth);
     let (mut nodes, mut time) = (0, Duration::ZERO);

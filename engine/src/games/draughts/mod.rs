@@ -6,6 +6,7 @@ mod captures;
 mod counts;
 mod draw_rules;
 mod draws;
+mod evaluation;
 pub(crate) mod family;
 mod fen;
 mod hunt;
@@ -17,6 +18,7 @@ mod route;
 mod rules;
 mod simple_eval;
 mod square_text;
+mod trained_eval;
 mod variant;
 mod variants;
 

@@ -5,7 +5,6 @@ use super::family::Family;
 use super::position::Position;
 use super::rules::Draughts;
 use super::variant::Goal;
-use crate::eval::{Eval, Evaluate, Evaluated, WithEvaluator};
 
 const MAN: i32 = 92;
 
@@ -74,22 +73,12 @@ impl<B: Bits> SimpleEval<B> {
             + self.king * (pieces & kings).count() as i32
             + self.bonus_unit * bonus as i32
     }
-}
 
-impl<F: Family> Evaluate<Draughts<F>> for SimpleEval<F::Bits> {
     #[inline(always)]
-    fn evaluate(&mut self, position: &Position<F::Bits>, _ply: usize) -> i32 {
+    pub(super) fn evaluate(&self, position: &Position<B>) -> i32 {
         let seat = position.mover();
         let lead = self.side(position.own, position.kings, seat)
             - self.side(position.enemy, position.kings, 1 - seat);
         self.sign * lead
-    }
-}
-
-impl<F: Family> Evaluated for Draughts<F> {
-    fn with_evaluator<W: WithEvaluator<Self>>(&self, eval: Eval, work: W) -> W::Output {
-        match eval {
-            Eval::Simple => work.run(SimpleEval::new(self)),
-        }
     }
 }

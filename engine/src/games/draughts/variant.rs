@@ -82,6 +82,8 @@ impl Priority {
 }
 
 impl Variant {
+    pub(crate) const COUNT: usize = 17;
+
     /// All 17 variants, international draughts first.
     pub fn all() -> &'static [Variant] {
         &VARIANTS
@@ -141,11 +143,15 @@ impl Variant {
         (1..=self.square_count()).contains(&square)
     }
 
+    pub(crate) fn men_per_side(&self) -> u8 {
+        let (first_row, last_row) = self.start_rows;
+        (last_row - first_row + 1) * (self.square_count() / self.size())
+    }
+
     /// The rules in a few sentences.
     pub(crate) fn summary(&self) -> String {
         let size = self.board.size;
-        let (first_row, last_row) = self.start_rows;
-        let men = (last_row - first_row + 1) * (self.square_count() / size);
+        let men = self.men_per_side();
         let man = match self.family {
             FamilyName::Turkish => "Men move and capture forward and sideways.",
             FamilyName::Frisian => "Men and kings capture in eight directions.",

@@ -35,7 +35,7 @@ const TURKISH: Board = Board {
     ..EIGHT_ALGEBRAIC
 };
 
-pub(super) static VARIANTS: [Variant; 17] = [
+pub(super) static VARIANTS: [Variant; Variant::COUNT] = [
     Variant {
         name: "international",
         aliases: &["normal", "standard"],

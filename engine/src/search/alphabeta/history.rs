@@ -6,7 +6,7 @@ use crate::games::MOVE_SLOTS;
 const RANGE: i32 = 16_384;
 
 #[derive(Clone, Debug)]
-pub(crate) struct History {
+pub(super) struct History {
     scores: [i16; MOVE_SLOTS],
 }
 

@@ -3,6 +3,7 @@
 //! The threads search the same tree and share nothing but the hash table (Lazy SMP). The first
 //! one keeps the time, reports, and gives the result.
 
+mod eval_cache;
 mod history;
 mod node;
 mod quiescence;
@@ -13,22 +14,31 @@ mod worker;
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-pub(crate) use history::History;
-
 use super::budget::Budget;
+use super::level::Handicap;
 use super::table::SharedTable;
 use super::{Control, Job, Limits, Report};
 use crate::cpu::{Baseline, Cpu, Modern};
 use crate::eval::Evaluate;
 use crate::games::Tactics;
 use crate::play::Play;
+use eval_cache::EvalCache;
+use history::History;
 use root::Root;
 use worker::Worker;
+
+/// What one thread keeps from search to search.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Memory {
+    history: History,
+    evaluations: EvalCache,
+}
 
 /// What the threads of one search have in common.
 struct Team<'a> {
     limits: &'a Limits,
     budget: Option<Budget>,
+    handicap: Option<Handicap>,
     control: &'a Control,
     table: SharedTable<'a>,
     /// Whether to reduce and prune, which changes the value that is found.
@@ -59,28 +69,28 @@ fn search_with<G: Tactics, E: Evaluate<G>>(
     let team = &Team {
         limits: job.limits,
         budget: Budget::new(job.limits, job.settings),
+        handicap: job.handicap,
         control: job.control,
         table: job.table,
         selective: job.settings.selective,
         nodes: AtomicU64::new(0),
         finished: AtomicBool::new(false),
     };
-    let root = |evaluator, history| {
-        Root::new(Worker::new(cpu, team, &play.game, evaluator, history), play)
-    };
-    let (history, helpers) = job
-        .histories
+    let root =
+        |evaluator, memory| Root::new(Worker::new(cpu, team, &play.game, evaluator, memory), play);
+    let (memory, helpers) = job
+        .memories
         .split_first_mut()
         .expect("an engine has at least one thread");
     let searched = crossbeam::scope(|scope| {
-        for (index, history) in helpers.iter_mut().enumerate() {
+        for (index, memory) in helpers.iter_mut().enumerate() {
             let evaluator = evaluator.clone();
             // If the system refuses a thread, the others do the work.
             let _ = scope
                 .builder()
-                .spawn(move |_| root(evaluator, history).help(index));
+                .spawn(move |_| root(evaluator, memory).help(index));
         }
-        let report = root(evaluator, history).lead(job.settings.multi_pv, job.progress);
+        let report = root(evaluator, memory).lead(job.settings.multi_pv, job.progress);
         team.finished.store(true, Relaxed);
         report
     });

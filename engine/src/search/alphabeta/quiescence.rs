@@ -37,7 +37,7 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
                 answers_threat && is_forced,
             );
         }
-        self.evaluate(position, ply)
+        self.evaluate(position)
     }
 
     #[inline(always)]

@@ -19,6 +19,9 @@ const ASPIRATION_WINDOW: Value = 12;
 /// The depth for a move that is forced: enough to give it a score and a reply.
 const FORCED_DEPTH: i32 = 4;
 
+/// Fewer nodes barely mark the table, and looking at it would take a tenth of their time.
+const NODES_TO_SAMPLE_TABLE: u64 = 4_096;
+
 struct RootMove<M> {
     mv: M,
     value: Value,
@@ -80,7 +83,7 @@ impl<'a, G: Tactics, E: Evaluate<G>, C: Cpu> Root<'a, G, E, C> {
             let resolved = next.map(|next| -worker.quiesce(&next, 1, -INFINITY, INFINITY, false));
             candidate.value = match resolved {
                 Some(value) if !worker.aborted => value,
-                _ => -worker.evaluate(&worker.game.play(&position, candidate.mv), 1),
+                _ => -worker.evaluate(&worker.game.play(&position, candidate.mv)),
             };
         }
         self.moves.sort_by_key(|candidate| Reverse(candidate.value));
@@ -248,12 +251,17 @@ impl<'a, G: Tactics, E: Evaluate<G>, C: Cpu> Root<'a, G, E, C> {
             score: value::to_score(candidate.value),
             moves: candidate.line.clone(),
         };
+        let nodes = self.worker.report_nodes();
         Report {
             depth,
             selective_depth: (self.worker.deepest_ply as u32).max(depth),
-            nodes: self.worker.report_nodes(),
+            nodes,
             elapsed: self.worker.team.control.elapsed(),
-            hash_full: self.worker.table.fullness(),
+            hash_full: if nodes < NODES_TO_SAMPLE_TABLE {
+                0
+            } else {
+                self.worker.table.fullness()
+            },
             lines: self.moves[..lines].iter().map(line).collect(),
         }
     }

@@ -15,8 +15,12 @@ use crate::{DrawRules, GameSpec, GameState, Score, Settings};
 struct Noise<G>(G);
 
 impl<G: Tactics> Evaluate<G> for Noise<G> {
-    fn evaluate(&mut self, position: &G::Position, _ply: usize) -> i32 {
+    fn evaluate(&mut self, _: impl Cpu, position: &G::Position) -> i32 {
         (self.0.key(position) % 401) as i32 - 200
+    }
+
+    fn is_slow(&self) -> bool {
+        true
     }
 }
 
@@ -87,7 +91,7 @@ impl<G: Tactics> Negamax<G> {
             Some(value) => value,
             None if self.game.is_forced(position) => best_move(answers_threat),
             None if answers_threat && self.game.is_threatened(position) => best_move(false),
-            None => Noise(self.game.clone()).evaluate(position, 0),
+            None => Noise(self.game.clone()).evaluate(Baseline, position),
         }
     }
 }
@@ -127,9 +131,10 @@ fn compare<G: Tactics>(play: &Play<G>, depth: i32, multi_pv: usize) -> bool {
             multi_pv,
             ..Settings::default()
         },
+        handicap: None,
         control: &Control::new(),
         table: table.begin_search(),
-        histories: &mut [History::default()],
+        memories: &mut [Memory::default()],
         progress: &mut |_| {},
     };
     let lines = search(play, Noise(play.game.clone()), job).lines;

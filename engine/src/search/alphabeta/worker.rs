@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{History, Team};
+use super::{EvalCache, History, Memory, Team};
 use crate::cpu::Cpu;
 use crate::eval::Evaluate;
 use crate::games::Tactics;
@@ -22,6 +22,7 @@ pub(super) struct Worker<'a, G: Tactics, E, C> {
     pub(super) table: SharedTable<'a>,
     pub(super) history: &'a mut History,
     evaluator: E,
+    evaluations: &'a mut EvalCache,
     /// The moves of every position on the current line.
     pub(super) moves: Vec<G::Move>,
     /// The moves that those positions have yet to try or have tried, as sort keys.
@@ -46,15 +47,16 @@ impl<'a, G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'a, G, E, C> {
         team: &'a Team<'a>,
         game: &G,
         evaluator: E,
-        history: &'a mut History,
+        memory: &'a mut Memory,
     ) -> Self {
         Self {
             cpu,
             team,
             game: game.clone(),
             table: team.table,
-            history,
+            history: &mut memory.history,
             evaluator,
+            evaluations: &mut memory.evaluations,
             moves: Vec::with_capacity(1_024),
             order: Vec::with_capacity(1_024),
             keys: Vec::new(),
@@ -83,10 +85,23 @@ impl<'a, G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'a, G, E, C> {
     }
 
     #[inline(always)]
-    pub(super) fn evaluate(&mut self, position: &G::Position, ply: usize) -> Value {
-        self.evaluator
-            .evaluate(position, ply)
-            .clamp(-MAX_EVAL, MAX_EVAL)
+    pub(super) fn evaluate(&mut self, position: &G::Position) -> Value {
+        let is_slow = self.evaluator.is_slow();
+        let mut evaluate = std::convert::identity(
+            #[inline(always)]
+            || {
+                let mut value = self.evaluator.evaluate(self.cpu, position);
+                if let Some(handicap) = self.team.handicap {
+                    value += handicap.misjudgement(self.game.key(position));
+                }
+                value.clamp(-MAX_EVAL, MAX_EVAL)
+            },
+        );
+        if is_slow {
+            self.evaluations.get_or(self.game.key(position), evaluate)
+        } else {
+            evaluate()
+        }
     }
 
     /// Adds this thread's new nodes to the team's, and gives the total.

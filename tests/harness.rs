@@ -22,7 +22,7 @@ const PATIENCE: Duration = Duration::from_secs(100);
 pub fn faulty_engine() -> &'static Path {
     static PROGRAM: OnceLock<PathBuf> = OnceLock::new();
     PROGRAM.get_or_init(|| {
-        let version = crc32fast::hash(include_bytes!("faulty_engine.rs"));
+        let version = crc32fast::hash(include_bytes!("arena/faulty_engine.rs"));
         let name = format!("faulty-{version:08x}{}", env::consts::EXE_SUFFIX);
         let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
         // Test runners that give each test a process would otherwise all build it at once.
@@ -58,9 +58,9 @@ pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
     }
 }
 
-pub struct Arena(TempDir);
+pub struct Scratch(TempDir);
 
-impl Arena {
+impl Scratch {
     pub fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
     }

@@ -1,0 +1,178 @@
+//! `Eval=trained`: what the network sees of a draughts position.
+//!
+//! An input is `4 * place + kind`. Places count the squares row by row from the mover's near left
+//! corner. The kinds are own man, own king, enemy man and enemy king.
+
+use super::bits::{Bit, Bits};
+use super::family::Family;
+use super::position::Position;
+use super::rules::Draughts;
+use super::variant::Variant;
+use crate::cpu::Cpu;
+use crate::network::{Accumulator, HEADS, MAX_INPUTS, NO_INPUT, Weights};
+
+const KINDS: usize = 4;
+
+/// By seat and bit: the first input of that square.
+type Places = [[u16; 128]; 2];
+
+impl Variant {
+    /// The number of inputs of its network.
+    #[doc(hidden)]
+    pub fn input_count(&self) -> usize {
+        KINDS * usize::from(self.square_count())
+    }
+
+    /// The head of the network that judges positions with this many pieces.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn head(&self, pieces: usize) -> usize {
+        const PERCENT_OF_START: [usize; HEADS - 1] = [22, 42, 67];
+        let start = 2 * usize::from(self.men_per_side());
+        PERCENT_OF_START
+            .iter()
+            .filter(|&&percent| 100 * pieces > percent * start)
+            .count()
+    }
+}
+
+impl<F: Family> Draughts<F> {
+    fn places(&self) -> Places {
+        let mut places = [[0; 128]; 2];
+        let last = self.board.count() as usize - 1;
+        for (place, bit) in self.board.members().enumerate() {
+            places[0][usize::from(bit)] = (KINDS * place) as u16;
+            places[1][usize::from(bit)] = (KINDS * (last - place)) as u16;
+        }
+        places
+    }
+
+    /// The inputs that are on.
+    pub(super) fn inputs(&self, position: &Position<F::Bits>) -> Vec<u16> {
+        let places = self.places();
+        position
+            .occupied()
+            .members()
+            .map(|bit| input(&places, position, bit))
+            .collect()
+    }
+}
+
+#[inline(always)]
+fn input<B: Bits>(places: &Places, position: &Position<B>, bit: Bit) -> u16 {
+    let kind = 2 * u16::from(position.enemy.has(bit)) + u16::from(position.kings.has(bit));
+    places[position.mover()][usize::from(bit & 127)] + kind
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct TrainedEval<B> {
+    weights: Weights,
+    places: Places,
+    /// By number of pieces.
+    heads: [u8; MAX_INPUTS / KINDS + 1],
+    /// By seat: the position last evaluated with it to move. Search visits close relatives in turn,
+    /// so only a few squares differ from the next one.
+    latest: [(Position<B>, Accumulator); 2],
+    changes: [[u16; 2]; 128],
+}
+
+impl<B: Bits> TrainedEval<B> {
+    pub(super) fn new<F: Family<Bits = B>>(rules: &Draughts<F>, weights: Weights) -> Self {
+        let empty = |seat| {
+            (
+                Position::new(B::NONE, B::NONE, B::NONE, seat),
+                Accumulator::new(&weights),
+            )
+        };
+        Self {
+            places: rules.places(),
+            heads: std::array::from_fn(|pieces| rules.variant.head(pieces) as u8),
+            latest: [empty(0), empty(1)],
+            changes: [[0; 2]; 128],
+            weights,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn evaluate(&mut self, cpu: impl Cpu, position: &Position<B>) -> i32 {
+        cpu.run(
+            #[inline(always)]
+            move || {
+                let (latest, accumulator) = &mut self.latest[position.mover()];
+                let changed = (latest.own ^ position.own)
+                    | (latest.enemy ^ position.enemy)
+                    | (latest.kings ^ position.kings);
+                let mut off = (changed & latest.occupied()).members();
+                let mut on = (changed & position.occupied()).members();
+                let mut count = 0;
+                loop {
+                    let (off, on) = (off.next(), on.next());
+                    if off.is_none() && on.is_none() {
+                        break;
+                    }
+                    self.changes[count & 127] = [
+                        off.map_or(NO_INPUT as u16, |bit| input(&self.places, latest, bit)),
+                        on.map_or(NO_INPUT as u16, |bit| input(&self.places, position, bit)),
+                    ];
+                    count += 1;
+                }
+                *latest = *position;
+                accumulator.update(&self.weights, &self.changes[..count]);
+                let head = self.heads[position.occupied().count() as usize];
+                accumulator.value(cpu, &self.weights, head.into())
+            },
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+    use rand::seq::IndexedRandom;
+    use rand_chacha::ChaCha8Rng;
+
+    use super::*;
+    use crate::cpu::{Baseline, Modern};
+    use crate::games::Game;
+    use crate::games::draughts::family;
+    use crate::network::Learner;
+    use crate::{DrawRules, GameSpec};
+
+    /// Compares, along random games, with a fresh start and with the network in floating point.
+    fn check<F: Family>(game: &str) {
+        let spec: GameSpec = game.parse().unwrap();
+        let rules = Draughts::<F>::new(spec.variant().unwrap(), DrawRules::None);
+        let weights = Weights::shipped(&spec).unwrap();
+        let exact = weights.parameters();
+        let mut running = TrainedEval::new(&rules, weights.clone());
+        let mut random = ChaCha8Rng::seed_from_u64(1);
+        let mut position = rules.initial();
+        for _ in 0..600 {
+            let value = match Modern::detect() {
+                Some(cpu) => running.evaluate(cpu, &position),
+                None => running.evaluate(Baseline, &position),
+            };
+            let fresh = TrainedEval::new(&rules, weights.clone()).evaluate(Baseline, &position);
+            assert_eq!(value, fresh, "{game} {position:?}");
+
+            let inputs = rules.inputs(&position);
+            let logit = Learner(&exact).logit(&inputs, rules.variant.head(inputs.len()));
+            let error = value as f32 - logit * weights.logit_value();
+            assert!(error.abs() < 4.0, "{game} {position:?}: {error}");
+
+            let mut moves = Vec::new();
+            rules.moves(&position, &mut moves);
+            let next = moves
+                .choose(&mut random)
+                .map(|&mv| rules.play(&position, mv));
+            position = next.unwrap_or(rules.initial());
+        }
+    }
+
+    #[test]
+    fn updates_and_quantised_vector_code_give_the_networks_value() {
+        check::<family::Flying>("international");
+        check::<family::Wide>("canadian");
+        check::<family::Turkish>("turkish");
+    }
+}

@@ -1,0 +1,31 @@
+//! The latest evaluations of one thread. Move orders transpose so often that many are asked again.
+
+use crate::search::value::Value;
+
+/// 256 kB, which stays in a core's own cache.
+const INDEX_BITS: u32 = 15;
+
+/// An entry is a key, with its lowest bits replaced by the value.
+const VALUE_MASK: u64 = 0xffff;
+
+#[derive(Clone, Debug)]
+pub(super) struct EvalCache(Box<[u64; 1 << INDEX_BITS]>);
+
+impl Default for EvalCache {
+    fn default() -> Self {
+        let entries = vec![0; 1 << INDEX_BITS].into_boxed_slice();
+        Self(entries.try_into().expect("the lengths are equal"))
+    }
+}
+
+impl EvalCache {
+    /// The value stored for `key`, or else that of `evaluate`, which must fit in 16 bits.
+    #[inline(always)]
+    pub(super) fn get_or(&mut self, key: u64, evaluate: impl FnOnce() -> Value) -> Value {
+        let entry = &mut self.0[key as usize % (1 << INDEX_BITS)];
+        if (*entry ^ key) > VALUE_MASK {
+            *entry = key & !VALUE_MASK | evaluate() as u64 & VALUE_MASK;
+        }
+        Value::from(*entry as i16)
+    }
+}

@@ -1,0 +1,120 @@
+//! `damka train`, and the use of what it writes.
+
+use std::collections::BTreeMap;
+use std::fs;
+
+use serde_json::Value;
+
+use crate::harness::{Scratch, assert_has};
+
+const SELFPLAY: &str = "train selfplay --game russian --from nothing --nodes 20 --games 300";
+
+/// The contents of a folder's chunks, by name.
+fn chunks(scratch: &Scratch, folder: &str) -> BTreeMap<String, Vec<u8>> {
+    let entries = fs::read_dir(scratch.path(folder)).unwrap();
+    entries
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+        .filter(|name| name.ends_with(".chunk"))
+        .map(|name| {
+            let bytes = fs::read(scratch.path(folder).join(&name)).unwrap();
+            (name, bytes)
+        })
+        .collect()
+}
+
+fn steps(scratch: &Scratch, line: &str, step: &str) -> Vec<Value> {
+    let mut lines = scratch
+        .run(&format!("{line} --json"))
+        .with_status(0)
+        .lines();
+    lines.retain(|line| line["step"] == step);
+    lines
+}
+
+#[test]
+fn threads_shards_and_a_kill_all_give_the_same_data() {
+    let scratch = Scratch::new();
+    let play = |flags: &str| steps(&scratch, &format!("{SELFPLAY} {flags}"), "selfplay");
+    play("--dir whole --threads 2");
+    let whole = chunks(&scratch, "whole");
+    assert_eq!(whole.len(), 3);
+
+    assert_eq!(play("--dir shards --shard 2/2")[0]["games"], 100);
+    assert_eq!(play("--dir shards --shard 1/2")[0]["games"], 200);
+    assert!(chunks(&scratch, "shards") == whole);
+
+    let running = scratch.start(&format!("{SELFPLAY} --dir killed"));
+    scratch.wait_for("killed/000000.chunk");
+    running.kill();
+    let kept = chunks(&scratch, "killed").len();
+    assert_eq!(play("--dir killed")[0]["games"], 300 - 100 * kept);
+    assert!(chunks(&scratch, "killed") == whole);
+
+    let changed = scratch.run(&format!("{SELFPLAY} --dir killed --seed 1"));
+    assert_has(&changed.with_status(2).stderr, "begun with seed 0, not 1");
+}
+
+#[test]
+fn a_run_from_nothing_learns_and_is_not_repeated() {
+    let scratch = Scratch::new();
+    let run = "train run --game russian --from nothing --dir run --generations 1 --games 300 \
+               --nodes 20 --epochs 6 --rate 0.01 --gate-pairs 3";
+    let epochs = steps(&scratch, run, "fit");
+    let loss = |epoch: usize| epochs[epoch]["held_out_loss"].as_f64().unwrap();
+    assert!(loss(5) < 0.8 * loss(0), "{epochs:?}");
+    let plot = scratch.read("run/generation-001/candidate.weights.svg");
+    assert_has(&plot, "Held-out loss");
+
+    let again = scratch.run(&format!("{run} --json")).with_status(0).lines();
+    let games = ["wins", "draws", "losses"].map(|key| again[0][key].as_u64().unwrap());
+    assert_eq!((again.len(), games.iter().sum::<u64>()), (1, 6));
+    assert_eq!(again[0]["accepted"], games[0] >= games[2]);
+    assert_eq!(
+        scratch.path("run/best.weights").exists(),
+        games[0] >= games[2]
+    );
+
+    let weights = "--eval-file run/generation-001/candidate.weights --depth 2 --hash 1";
+    let analyse = |game| scratch.run(&format!("analyse --game {game} {weights}"));
+    analyse("russian").with_status(0);
+    assert_has(
+        &analyse("pool").with_status(2).stderr,
+        "for russian, not for pool",
+    );
+}
+
+#[test]
+fn the_gate_keeps_the_start_when_a_fit_ruins_it() {
+    let scratch = Scratch::new();
+    let run = "train run --game russian --dir run --generations 1 --games 200 --nodes 20 \
+               --epochs 2 --rate 1 --gate-pairs 6";
+    assert_eq!(steps(&scratch, run, "gate")[0]["accepted"], false);
+    let bytes = |name| fs::read(scratch.path(name)).unwrap();
+    assert!(bytes("run/best.weights") == bytes("run/start.weights"));
+}
+
+#[test]
+fn data_of_format_1_is_read_and_bad_data_is_named() {
+    let scratch = Scratch::new();
+    fs::create_dir(scratch.path("data")).unwrap();
+    let fit = |game| format!("train fit --game {game} --epochs 1 --out fitted data");
+    let refusal = |game| scratch.run(&fit(game)).with_status(2).stderr;
+    assert_has(&refusal("russian"), "data holds no training data");
+
+    let mut chunk = include_bytes!("data/russian-1.chunk").to_vec();
+    scratch.write("data/0.chunk", &chunk);
+    // It holds 50 positions, of which one is held out.
+    assert_eq!(steps(&scratch, &fit("russian"), "fit")[0]["positions"], 49);
+    assert_has(&refusal("pool"), "0.chunk: it holds russian, not pool");
+
+    chunk[40] ^= 1;
+    scratch.write("data/0.chunk", &chunk);
+    assert_has(&refusal("russian"), "0.chunk: it is damaged");
+}
+
+#[test]
+fn a_relative_must_share_the_board() {
+    let line = "train selfplay --game russian --from international --dir data";
+    let ended = Scratch::new().run(line).with_status(2);
+    assert_has(&ended.stderr, "another board");
+}
