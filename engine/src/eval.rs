@@ -21,8 +21,8 @@ pub(crate) trait Evaluate<G: Game>: Clone + Send {
     /// The value for the side to move, with a man at about 100.
     fn evaluate(&mut self, cpu: impl Cpu, position: &G::Position) -> i32;
 
-    /// Whether a value takes longer to work out than to look up.
-    fn is_slow(&self) -> bool;
+    /// Whether values are slow enough to be worth a cache, and sound enough to prune by.
+    fn is_learned(&self) -> bool;
 }
 
 /// A game that has an evaluation.

@@ -26,7 +26,7 @@ impl<F: Family> Evaluate<Draughts<F>> for Evaluation<F::Bits> {
     }
 
     #[inline(always)]
-    fn is_slow(&self) -> bool {
+    fn is_learned(&self) -> bool {
         matches!(self, Self::Trained(_))
     }
 }

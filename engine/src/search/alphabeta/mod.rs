@@ -6,6 +6,8 @@
 mod eval_cache;
 mod history;
 mod node;
+mod ordering;
+mod pruning;
 mod quiescence;
 mod root;
 #[cfg(test)]

@@ -1,21 +1,12 @@
 //! Principal variation search of one position.
 
+use super::pruning;
 use super::worker::{MAX_PLY, Worker};
 use crate::cpu::Cpu;
 use crate::eval::Evaluate;
 use crate::games::{NO_DRAW_IN_SIGHT, Tactics};
 use crate::search::table::{Bound, Entry};
 use crate::search::value::{self, DRAW, INFINITY, Value, WIN};
-
-/// The least depth at which a shallow search may stand in for the full one.
-const PROBE_DEPTH: i32 = 3;
-
-/// By how much, per ply of depth, that shallow search has to beat beta.
-const PROBE_MARGIN: Value = 10;
-
-/// A sort key holds a move's place in the list in its low bits, reversed so that ties keep order.
-const PLACE_BITS: u32 = 16;
-const LAST_PLACE: usize = (1 << PLACE_BITS) - 1;
 
 /// The bounds and the depth that a position is searched with.
 #[derive(Clone, Copy)]
@@ -35,6 +26,16 @@ impl Window {
             depth,
         }
     }
+}
+
+/// The moves of a position, and what is known about them before any is searched.
+struct Choice {
+    /// Where they begin on the stack of moves.
+    start: usize,
+    hash_move: Option<usize>,
+    is_forced: bool,
+    /// The value to assume for a tame move, in place of searching it.
+    futile_bound: Option<Value>,
 }
 
 impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
@@ -158,16 +159,21 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
             .and_then(Entry::best_move)
             .filter(|&place| place < count);
 
-        if !PV && self.team.selective && depth >= PROBE_DEPTH && !value::is_decisive(beta) {
-            // Zugzwang rules out the null move. A shallow search that wins by a margin stands in.
-            let margin = PROBE_MARGIN * depth;
-            let probe = Window::above(alpha + margin, depth * 2 / 5);
+        let estimate = if PV || is_forced {
+            None
+        } else {
+            self.estimate(position, window)
+        };
+        if let Some(value) = estimate.and_then(|it| pruning::safe_lead(it, window)) {
+            return value;
+        }
+        if !PV && let Some(probe) = self.probe(window, estimate) {
             let value = self.search::<false>(position, ply, probe);
             if value > probe.alpha {
                 return if value::is_decisive(value) {
                     value
                 } else {
-                    value - margin
+                    value - (probe.alpha - alpha)
                 };
             }
             hash_move = hash_move.or_else(|| {
@@ -178,8 +184,13 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
             });
         }
 
-        let (best, best_place) =
-            self.try_moves::<PV>(position, ply, window, start, hash_move, is_forced);
+        let choice = Choice {
+            start,
+            hash_move,
+            is_forced,
+            futile_bound: estimate.and_then(|it| pruning::futile_bound(it, window)),
+        };
+        let (best, best_place) = self.try_moves::<PV>(position, ply, window, choice);
         if !self.aborted {
             let (bound, best_move) = match best {
                 _ if best <= alpha => (Bound::Upper, hash_move),
@@ -219,17 +230,21 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
         (settles && applies).then_some(value)
     }
 
-    /// Searches the moves from `start` on. Gives the best value and that move's place among them.
+    /// Searches the moves. Gives the best value and that move's place among them.
     #[inline(always)]
     fn try_moves<const PV: bool>(
         &mut self,
         position: &G::Position,
         ply: usize,
         window: Window,
-        start: usize,
-        hash_move: Option<usize>,
-        is_forced: bool,
+        choice: Choice,
     ) -> (Value, usize) {
+        let Choice {
+            start,
+            hash_move,
+            is_forced,
+            futile_bound,
+        } = choice;
         let Window {
             mut alpha,
             beta,
@@ -243,6 +258,13 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
             let Some(next) = self.play(position, self.moves[start + place]) else {
                 break;
             };
+            if let Some(bound) = futile_bound
+                && !value::is_decisive(best)
+                && self.is_tame(&next)
+            {
+                best = best.max(bound);
+                continue;
+            }
             let mut value = INFINITY;
             if !PV || tried > 0 {
                 let mut reduction = if is_forced {
@@ -293,79 +315,11 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
         (best, best_place)
     }
 
-    /// The plies by which a quiet move is searched less deeply for coming late.
-    #[inline(always)]
-    pub(super) fn reduction<const PV: bool>(&self, depth: i32, tried: usize) -> i32 {
-        let late = if PV { 3 } else { 1 };
-        if depth < 2 || tried < late || !self.team.selective {
-            0
-        } else {
-            1 + i32::from(!PV && tried >= 4)
-        }
-    }
-
-    /// Pushes a sort key for each move, and gives their number.
-    #[inline(always)]
-    fn rank_moves(
-        &mut self,
-        position: &G::Position,
-        start: usize,
-        hash_move: Option<usize>,
-    ) -> usize {
-        let first = self.order.len();
-        let moves = &self.moves[start..];
-        // Only a contrived position has more moves than a key can hold.
-        let moves = &moves[..moves.len().min(LAST_PLACE)];
-        self.order.resize(first + moves.len(), 0);
-        for (place, (key, &mv)) in self.order[first..].iter_mut().zip(moves).enumerate() {
-            let score = self.history.score(self.game.move_slot(position, mv));
-            *key = score << PLACE_BITS | (LAST_PLACE - place) as i32;
-        }
-        if let Some(place) = hash_move {
-            self.order[first + place] = i32::MAX - place as i32;
-        }
-        moves.len()
-    }
-
-    /// Brings the best of the keys from `next` to `end` to the front, and gives its move's place.
-    #[inline(always)]
-    fn pick_next(&mut self, next: usize, end: usize) -> usize {
-        let (front, rest) = self.order[next..end]
-            .split_first_mut()
-            .expect("a move is left");
-        let mut best = *front;
-        for key in rest {
-            (best, *key) = (best.max(*key), best.min(*key));
-        }
-        *front = best;
-        place_in(best)
-    }
-
-    #[inline(always)]
-    fn record_cutoff(
-        &mut self,
-        position: &G::Position,
-        start: usize,
-        first: usize,
-        failures: usize,
-    ) {
-        for tried in 0..=failures {
-            let mv = self.moves[start + place_in(self.order[first + tried])];
-            self.history
-                .record(self.game.move_slot(position, mv), tried == failures);
-        }
-    }
-
     /// Makes the line at `ply` the move at `place`, followed by the line after it.
     pub(super) fn extend_line(&mut self, ply: usize, place: usize) {
         self.lines.swap(ply, ply + 1);
         self.lines[ply].push(place);
     }
-}
-
-#[inline(always)]
-fn place_in(sort_key: i32) -> usize {
-    !sort_key as usize & LAST_PLACE
 }
 
 /// Once a counter's draw is within reach, the value depends on the count, so the key must too.

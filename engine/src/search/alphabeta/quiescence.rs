@@ -1,5 +1,6 @@
 //! The search beyond the horizon: it plays out forced moves, and answers one threat.
 
+use super::pruning;
 use super::worker::{MAX_PLY, Worker};
 use crate::cpu::Cpu;
 use crate::eval::Evaluate;
@@ -27,17 +28,17 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
         if self.game.plies_to_draw(position) == 0 {
             return DRAW;
         }
-        if (is_forced || (answers_threat && self.game.is_threatened(position))) && ply < MAX_PLY {
-            return self.resolve(
-                position,
-                ply,
-                alpha,
-                beta,
-                is_forced,
-                answers_threat && is_forced,
-            );
+        if is_forced && ply < MAX_PLY {
+            return self.resolve(position, ply, alpha, beta, true, answers_threat);
         }
-        self.evaluate(position)
+        let is_threatened = answers_threat && ply < MAX_PLY && self.game.is_threatened(position);
+        if !is_threatened || self.trusts_evaluation() {
+            let value = self.evaluate(position);
+            if !is_threatened || !pruning::threat_matters(value, alpha, beta) {
+                return value;
+            }
+        }
+        self.resolve(position, ply, alpha, beta, false, false)
     }
 
     #[inline(always)]

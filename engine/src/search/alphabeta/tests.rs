@@ -19,7 +19,7 @@ impl<G: Tactics> Evaluate<G> for Noise<G> {
         (self.0.key(position) % 401) as i32 - 200
     }
 
-    fn is_slow(&self) -> bool {
+    fn is_learned(&self) -> bool {
         true
     }
 }

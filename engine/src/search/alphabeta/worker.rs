@@ -21,7 +21,7 @@ pub(super) struct Worker<'a, G: Tactics, E, C> {
     pub(super) game: G,
     pub(super) table: SharedTable<'a>,
     pub(super) history: &'a mut History,
-    evaluator: E,
+    pub(super) evaluator: E,
     evaluations: &'a mut EvalCache,
     /// The moves of every position on the current line.
     pub(super) moves: Vec<G::Move>,
@@ -86,7 +86,7 @@ impl<'a, G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'a, G, E, C> {
 
     #[inline(always)]
     pub(super) fn evaluate(&mut self, position: &G::Position) -> Value {
-        let is_slow = self.evaluator.is_slow();
+        let is_learned = self.evaluator.is_learned();
         let mut evaluate = std::convert::identity(
             #[inline(always)]
             || {
@@ -97,7 +97,7 @@ impl<'a, G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'a, G, E, C> {
                 value.clamp(-MAX_EVAL, MAX_EVAL)
             },
         );
-        if is_slow {
+        if is_learned {
             self.evaluations.get_or(self.game.key(position), evaluate)
         } else {
             evaluate()

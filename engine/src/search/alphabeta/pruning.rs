@@ -1,0 +1,119 @@
+//! The rules that trade exactness for depth. With `selective` off, none of them applies.
+
+use super::node::Window;
+use super::worker::Worker;
+use crate::cpu::Cpu;
+use crate::eval::Evaluate;
+use crate::games::Tactics;
+use crate::search::value::{self, Value};
+
+/// How far a value may stray from the evaluation in a search of at most `max_depth`.
+struct Margin {
+    max_depth: i32,
+    base: Value,
+    per_ply: Value,
+}
+
+impl Margin {
+    #[inline(always)]
+    fn at(&self, depth: i32) -> Option<Value> {
+        (depth <= self.max_depth).then_some(self.base + self.per_ply * depth)
+    }
+}
+
+/// What the mover is unlikely to lose.
+const LOSS: Margin = Margin {
+    max_depth: 3,
+    base: 15,
+    per_ply: 15,
+};
+
+/// What a move is unlikely to gain if it neither offers nor threatens a capture.
+const GAIN: Margin = Margin {
+    max_depth: 2,
+    base: 10,
+    per_ply: 15,
+};
+
+/// What a threat at the horizon is unlikely to cost beyond what the evaluation allows for.
+const THREAT_MARGIN: Value = 40;
+
+/// The least depth at which a shallow search may stand in for the full one.
+const PROBE_DEPTH: i32 = 3;
+
+/// By how much, per ply of depth, that shallow search has to beat beta.
+const PROBE_MARGIN: Value = 10;
+
+/// The least depth at which late moves are reduced.
+const REDUCTION_DEPTH: i32 = 3;
+
+impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
+    /// Whether the evaluation may stand in for a search. Counting material is too blind for that.
+    #[inline(always)]
+    pub(super) fn trusts_evaluation(&self) -> bool {
+        self.team.selective && self.evaluator.is_learned()
+    }
+
+    /// The evaluation of a position that is not forced, if it is fit to prune by.
+    #[inline(always)]
+    pub(super) fn estimate(&mut self, position: &G::Position, window: Window) -> Option<Value> {
+        let is_fit = self.trusts_evaluation()
+            && !value::is_decisive(window.beta)
+            && self.game.plies_to_draw(position) > LOSS.max_depth.unsigned_abs()
+            && !self.game.is_threatened(position);
+        if is_fit {
+            Some(self.evaluate(position))
+        } else {
+            None
+        }
+    }
+
+    /// The question for a shallow search whose "yes" settles the full one, if it is worth asking.
+    ///
+    /// This stands in for the null move, which zugzwang rules out.
+    #[inline(always)]
+    pub(super) fn probe(&self, window: Window, estimate: Option<Value>) -> Option<Window> {
+        let Window { alpha, beta, depth } = window;
+        let is_promising = self.team.selective
+            && depth >= PROBE_DEPTH
+            && !value::is_decisive(beta)
+            && estimate.is_none_or(|estimate| estimate >= beta);
+        is_promising.then(|| Window::above(alpha + PROBE_MARGIN * depth, depth * 2 / 5))
+    }
+
+    /// Whether the move that led to `next` neither offers nor threatens a capture.
+    #[inline(always)]
+    pub(super) fn is_tame(&self, next: &G::Position) -> bool {
+        !self.game.is_forced(next) && !self.game.is_threatened(next)
+    }
+
+    /// The plies by which a quiet move is searched less deeply for coming late.
+    #[inline(always)]
+    pub(super) fn reduction<const PV: bool>(&self, depth: i32, tried: usize) -> i32 {
+        let late = if PV { 3 } else { 1 };
+        if depth < REDUCTION_DEPTH || tried < late || !self.team.selective {
+            return 0;
+        }
+        // In quarter bits, and without floating point, so that every machine searches alike.
+        let log = |number: usize| (number.min(255) as u32).pow(4).ilog2() as i32;
+        (45 + log(depth as usize) * log(tried + 1)) / 64 - i32::from(PV)
+    }
+}
+
+/// The value of a position that is too far above beta to need a search.
+#[inline(always)]
+pub(super) fn safe_lead(estimate: Value, window: Window) -> Option<Value> {
+    (estimate - LOSS.at(window.depth)? >= window.beta).then_some((estimate + window.beta) / 2)
+}
+
+/// The most that a tame move can reach, if that is no better than alpha.
+#[inline(always)]
+pub(super) fn futile_bound(estimate: Value, window: Window) -> Option<Value> {
+    Some(estimate + GAIN.at(window.depth)?).filter(|&bound| bound <= window.alpha)
+}
+
+/// Whether answering a threat at the horizon might move the value across a bound.
+#[inline(always)]
+pub(super) fn threat_matters(estimate: Value, alpha: Value, beta: Value) -> bool {
+    alpha < estimate && estimate < beta + THREAT_MARGIN
+}
