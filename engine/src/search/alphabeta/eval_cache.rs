@@ -1,5 +1,6 @@
 //! The latest evaluations of one thread. Move orders transpose so often that many are asked again.
 
+use crate::cpu::prefetch;
 use crate::search::value::Value;
 
 /// 256 kB, which stays in a core's own cache.
@@ -19,6 +20,11 @@ impl Default for EvalCache {
 }
 
 impl EvalCache {
+    #[inline(always)]
+    pub(super) fn prefetch(&self, key: u64) {
+        prefetch(&self.0[key as usize % (1 << INDEX_BITS)]);
+    }
+
     /// The value stored for `key`, or else that of `evaluate`, which must fit in 16 bits.
     #[inline(always)]
     pub(super) fn get_or(&mut self, key: u64, evaluate: impl FnOnce() -> Value) -> Value {

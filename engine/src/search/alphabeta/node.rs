@@ -111,11 +111,20 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
         self.keys[self.root_index + ply] = position_key;
         let plies_to_draw = self.game.plies_to_draw(position);
         let key = table_key(position_key, plies_to_draw, depth);
-        // The moves are generated while the entry is on its way from memory.
+        // The entry is read last, so that the other work hides its way from memory.
         self.table.prefetch(key);
+        self.prefetch_evaluation(position);
 
-        let start = self.moves.len();
         let is_forced = self.game.is_forced(position);
+        let estimate = if PV || is_forced {
+            None
+        } else {
+            self.estimate(position, window)
+        };
+        if let Some(value) = estimate.and_then(|it| pruning::safe_lead(it, window)) {
+            return value;
+        }
+        let start = self.moves.len();
         if is_forced {
             self.game.forced_moves(position, &mut self.moves);
         } else {
@@ -159,14 +168,6 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
             .and_then(Entry::best_move)
             .filter(|&place| place < count);
 
-        let estimate = if PV || is_forced {
-            None
-        } else {
-            self.estimate(position, window)
-        };
-        if let Some(value) = estimate.and_then(|it| pruning::safe_lead(it, window)) {
-            return value;
-        }
         if !PV && let Some(probe) = self.probe(window, estimate) {
             let value = self.search::<false>(position, ply, probe);
             if value > probe.alpha {

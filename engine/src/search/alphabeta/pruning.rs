@@ -60,7 +60,8 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
         let is_fit = self.trusts_evaluation()
             && !value::is_decisive(window.beta)
             && self.game.plies_to_draw(position) > LOSS.max_depth.unsigned_abs()
-            && !self.game.is_threatened(position);
+            && !self.game.is_threatened(position)
+            && self.game.can_move(position);
         if is_fit {
             Some(self.evaluate(position))
         } else {

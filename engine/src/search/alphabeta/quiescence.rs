@@ -21,6 +21,7 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
         beta: Value,
         answers_threat: bool,
     ) -> Value {
+        self.prefetch_evaluation(position);
         let is_forced = self.game.is_forced(position);
         if !is_forced && !self.game.can_move(position) {
             return value::of_verdict(self.game.verdict(position), ply);

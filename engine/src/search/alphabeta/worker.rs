@@ -104,6 +104,13 @@ impl<'a, G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'a, G, E, C> {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn prefetch_evaluation(&self, position: &G::Position) {
+        if self.evaluator.is_learned() {
+            self.evaluations.prefetch(self.game.key(position));
+        }
+    }
+
     /// Adds this thread's new nodes to the team's, and gives the total.
     pub(super) fn report_nodes(&mut self) -> u64 {
         let new = self.nodes - self.nodes_reported;
