@@ -21,7 +21,7 @@ fn last(line: &str) -> Value {
 
 #[test]
 fn games_lists_every_variant_with_its_aliases() {
-    assert_eq!(lines("games").len(), 17);
+    assert_eq!(lines("games").len(), 18);
     let english = last("games --game Checkers");
     assert_eq!(english["name"], "english");
     assert_eq!(english["aliases"], json!(["checkers", "american"]));
@@ -95,7 +95,7 @@ fn openings_are_distinct_in_range_and_repeatable() {
 
 #[test]
 fn each_variant_has_a_suite_of_distinct_playable_openings() {
-    for entry in catalog() {
+    for entry in catalog().iter().filter(|it| it.spec.variant().is_some()) {
         let path = format!("{}/openings/{}.fen", env!("CARGO_MANIFEST_DIR"), entry.name);
         let mut state = entry.spec.start(DrawRules::Federation);
         let mut keys = HashSet::new();

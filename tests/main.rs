@@ -1,7 +1,9 @@
 //! Tests that drive the real `damka` executable.
 
 mod arena;
+mod book;
 mod commands;
 mod engine;
 mod harness;
+mod study;
 mod train;

@@ -1,13 +1,21 @@
 //! The one place where a game's name becomes a type.
 
 use std::fmt;
+use std::io;
 use std::str::FromStr;
 
 use crate::choice::choice;
+use crate::container;
+use crate::engine::Algorithm;
 use crate::error::{SpecError, excerpt};
 use crate::games::draughts::{Draughts, Family, FamilyName, Variant, family};
+use crate::games::weighted_tree::WeightedTree;
+use crate::parameters::{Parameters, Resolver};
 use crate::play::Play;
 use crate::state::GameState;
+
+/// The largest file that a spec may name.
+const MAX_FILE_BYTES: usize = 64 << 20;
 
 choice! {
     /// Whose rules decide when a game is drawn.
@@ -24,6 +32,8 @@ choice! {
 
 /// A game with its parameters, parsed from `NAME` or `NAME:key=value,...`.
 ///
+/// `parse` touches no file, and refuses a spec that names one. [`load`](Self::load) reads it.
+///
 /// ```
 /// use damka_engine::{DrawRules, GameSpec};
 ///
@@ -38,11 +48,40 @@ pub struct GameSpec(Kind);
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Kind {
     Draughts(&'static Variant),
+    Tree(WeightedTree),
 }
 
 impl GameSpec {
     pub(crate) fn draughts(variant: &'static Variant) -> Self {
         Self(Kind::Draughts(variant))
+    }
+
+    /// Parses a spec, and reads the file that it names, if it names one.
+    pub fn load(text: &str) -> Result<Self, SpecError> {
+        Self::parse_with(text, &|path| container::read_file(path, MAX_FILE_BYTES))
+    }
+
+    /// Parses a spec, and asks `resolver` for the file that it names, if it names one.
+    pub fn parse_with(text: &str, resolver: Resolver<'_>) -> Result<Self, SpecError> {
+        let (name, rest) = text.split_once(':').unwrap_or((text, ""));
+        let is_name = |known: &&str| known.eq_ignore_ascii_case(name.trim());
+        let mut variants = Variant::all().iter();
+        if let Some(variant) =
+            variants.find(|it| is_name(&it.name) || it.aliases.iter().any(is_name))
+        {
+            Parameters::new(variant.name, rest, resolver).finish()?;
+            return Ok(variant.spec());
+        }
+        let family = FAMILIES.iter().find(|family| is_name(&family.name));
+        let family = family.ok_or_else(|| SpecError::Unknown {
+            kind: "game",
+            name: excerpt(name),
+            choices: catalog().iter().map(|entry| entry.name).collect(),
+        })?;
+        let mut parameters = Parameters::new(family.name, rest, resolver);
+        let kind = (family.build)(&mut parameters)?;
+        parameters.finish()?;
+        Ok(Self(kind))
     }
 
     /// A new game at its initial position.
@@ -51,7 +90,10 @@ impl GameSpec {
             let game = Draughts::<F>::new(variant, draws);
             Box::new(Play::new(variant.spec(), game))
         }
-        let Kind::Draughts(variant) = self.0;
+        let variant = match &self.0 {
+            Kind::Draughts(variant) => variant,
+            Kind::Tree(tree) => return Box::new(Play::new(self.clone(), tree.clone())),
+        };
         match variant.family {
             FamilyName::Flying => start::<family::Flying>(variant, draws),
             FamilyName::Wide => start::<family::Wide>(variant, draws),
@@ -66,14 +108,38 @@ impl GameSpec {
     /// The number of players.
     pub fn seats(&self) -> usize {
         match self.0 {
-            Kind::Draughts(_) => 2,
+            Kind::Draughts(_) | Kind::Tree(_) => 2,
         }
     }
 
     /// The variant, if the game is draughts.
     pub fn variant(&self) -> Option<&'static Variant> {
-        let Kind::Draughts(variant) = self.0;
-        Some(variant)
+        match self.0 {
+            Kind::Draughts(variant) => Some(variant),
+            _ => None,
+        }
+    }
+
+    /// The tree, if the game is one.
+    pub fn weighted_tree(&self) -> Option<&WeightedTree> {
+        match &self.0 {
+            Kind::Tree(tree) => Some(tree),
+            _ => None,
+        }
+    }
+
+    /// The search that [`Algorithm::Auto`] stands for.
+    pub(crate) fn strongest_search(&self) -> Algorithm {
+        match self.0 {
+            Kind::Draughts(_) => Algorithm::AlphaBeta,
+            Kind::Tree(_) => Algorithm::BestFirst,
+        }
+    }
+}
+
+impl From<WeightedTree> for GameSpec {
+    fn from(tree: WeightedTree) -> Self {
+        Self(Kind::Tree(tree))
     }
 }
 
@@ -86,8 +152,10 @@ impl Default for GameSpec {
 
 impl fmt::Display for GameSpec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Kind::Draughts(variant) = self.0;
-        f.pad(variant.name)
+        match &self.0 {
+            Kind::Draughts(variant) => f.pad(variant.name),
+            Kind::Tree(tree) => f.pad(&tree.to_string()),
+        }
     }
 }
 
@@ -95,25 +163,24 @@ impl FromStr for GameSpec {
     type Err = SpecError;
 
     fn from_str(text: &str) -> Result<Self, SpecError> {
-        let (name, parameters) = text.split_once(':').unwrap_or((text, ""));
-        let is_name = |known: &&str| known.eq_ignore_ascii_case(name.trim());
-        let variant = Variant::all()
-            .iter()
-            .find(|variant| is_name(&variant.name) || variant.aliases.iter().any(is_name))
-            .ok_or_else(|| SpecError::Unknown {
-                kind: "game",
-                name: excerpt(name),
-                choices: Variant::all().iter().map(Variant::name).collect(),
-            })?;
-        match parameters.trim() {
-            "" => Ok(variant.spec()),
-            parameter => Err(SpecError::Parameter {
-                game: variant.name,
-                parameter: excerpt(parameter),
-            }),
-        }
+        Self::parse_with(text, &|_| {
+            Err(io::Error::other("no file can be named here"))
+        })
     }
 }
+
+/// The games of one name that parameters tell apart.
+struct GameFamily {
+    name: &'static str,
+    summary: &'static str,
+    build: fn(&mut Parameters<'_>) -> Result<Kind, SpecError>,
+}
+
+const FAMILIES: &[GameFamily] = &[GameFamily {
+    name: WeightedTree::NAME,
+    summary: WeightedTree::SUMMARY,
+    build: |parameters| WeightedTree::new(parameters).map(Kind::Tree),
+}];
 
 /// A game that damka plays.
 #[derive(Clone, Debug)]
@@ -137,5 +204,12 @@ pub fn catalog() -> Vec<CatalogEntry> {
         summary: variant.summary(),
         spec: variant.spec(),
     };
-    Variant::all().iter().map(entry).collect()
+    let family = |family: &GameFamily| CatalogEntry {
+        name: family.name,
+        aliases: &[],
+        summary: family.summary.to_owned(),
+        spec: family.name.parse().expect("every parameter has a default"),
+    };
+    let draughts = Variant::all().iter().map(entry);
+    draughts.chain(FAMILIES.iter().map(family)).collect()
 }

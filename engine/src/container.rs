@@ -1,4 +1,7 @@
-//! The envelope of weights and training data: a kind, a version, a game, and checked contents.
+//! The envelope of weights, books and training data: a kind, a version, a game, and checked contents.
+
+use std::io;
+use std::path::Path;
 
 use thiserror::Error;
 
@@ -78,5 +81,19 @@ impl Format {
                 .flatten()
                 .ok_or(ContainerError::Damaged("it does not unpack"))?,
         ))
+    }
+}
+
+/// The contents of an ordinary file of at most `largest` bytes.
+pub(crate) fn read_file(path: &Path, largest: usize) -> io::Result<Vec<u8>> {
+    let metadata = path.metadata()?;
+    // Opening a pipe or a device could block for ever.
+    if !metadata.is_file() {
+        Err(io::Error::other("it is not a file"))
+    } else if metadata.len() > largest as u64 {
+        let cause = format!("it is larger than the limit of {} MiB", largest >> 20);
+        Err(io::Error::other(cause))
+    } else {
+        std::fs::read(path)
     }
 }

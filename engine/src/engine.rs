@@ -2,26 +2,43 @@
 
 use std::time::Duration;
 
+use crate::book::BookSettings;
 use crate::catalog::GameSpec;
 use crate::choice::choice;
 use crate::error::HashError;
-use crate::eval::Eval;
+use crate::eval::{Eval, Style};
 use crate::network::Weights;
 use crate::search::alphabeta::Memory;
+use crate::search::chernov::ChernovSettings;
 use crate::search::level::Handicap;
 use crate::search::table::Table;
+use crate::search::tree::{Arena, Tree};
 use crate::search::{Control, Job, Limits, MAX_LEVEL, Report};
 use crate::state::GameState;
 
 /// The most search threads.
 pub const MAX_THREADS: usize = 256;
 
+/// The most that the tree of [`Algorithm::BestFirst`] may take beside the hash table. Its leaves
+/// grow with the search, so it needs little.
+const MAX_BEST_FIRST_MIB: usize = 16;
+
 choice! {
     /// How the game tree is searched.
     Algorithm, "search" {
-        /// Iterative-deepening alpha-beta with capture quiescence.
+        /// Whichever is strongest at the game.
         #[default]
+        Auto = "auto",
+        /// Iterative-deepening alpha-beta with capture quiescence.
         AlphaBeta = "alphabeta",
+        /// Chernov's Method I: the whole tree, level by level.
+        Method1 = "method1",
+        /// Chernov's Method II as printed: always the node with the best label.
+        Method2 = "method2",
+        /// Chernov's fast mode: two plies in full, and then only lines with captures.
+        Fast = "fast",
+        /// Method II repaired: always the leaf that is most likely to change the decision.
+        BestFirst = "bestfirst",
     }
 }
 
@@ -29,7 +46,7 @@ choice! {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Settings {
-    /// Search threads, from 1 to [`MAX_THREADS`].
+    /// Search threads, from 1 to [`MAX_THREADS`]. Only alpha-beta uses more than one.
     pub threads: usize,
     /// The number of best lines to find.
     pub multi_pv: usize,
@@ -39,8 +56,14 @@ pub struct Settings {
     pub ponder: bool,
     /// The search.
     pub algorithm: Algorithm,
+    /// The settings of Chernov's methods.
+    pub chernov: ChernovSettings,
     /// The evaluation.
     pub eval: Eval,
+    /// For draughts, an evaluation from Chernov's paper to use in place of that one.
+    pub style: Style,
+    /// The opening book.
+    pub book: BookSettings,
     /// Weights for [`Eval::Trained`] to use in place of the shipped ones, in the game they belong to.
     pub weights: Option<Weights>,
     /// Playing strength, from 1 to [`MAX_LEVEL`].
@@ -59,7 +82,10 @@ impl Default for Settings {
             move_overhead: Duration::from_millis(20),
             ponder: false,
             algorithm: Algorithm::default(),
+            chernov: ChernovSettings::default(),
             eval: Eval::default(),
+            style: Style::default(),
+            book: BookSettings::default(),
             weights: None,
             level: MAX_LEVEL,
             seed: None,
@@ -75,8 +101,37 @@ impl Settings {
             .weights
             .clone()
             .filter(|weights| weights.game() == *game);
-        (self.eval == Eval::Trained).then(|| own.or_else(|| Weights::shipped(game)))?
+        let is_trained = self.eval == Eval::Trained && self.style == Style::None;
+        is_trained.then(|| own.or_else(|| Weights::shipped(game)))?
     }
+
+    /// The search that `game` gets, which is never [`Algorithm::Auto`].
+    pub fn algorithm_for(&self, game: &GameSpec) -> Algorithm {
+        match self.algorithm {
+            Algorithm::Auto => game.strongest_search(),
+            chosen => chosen,
+        }
+    }
+
+    /// These settings with nothing left open.
+    fn settled(&self, game: &GameSpec, seed: u64) -> Self {
+        Self {
+            algorithm: self.algorithm_for(game),
+            style: self.style.drawn(seed),
+            ..self.clone()
+        }
+    }
+}
+
+/// All that stored values depend on.
+#[derive(Debug, PartialEq)]
+struct Judge {
+    game: GameSpec,
+    algorithm: Algorithm,
+    weights: Option<Weights>,
+    style: Style,
+    sigmas: [Option<i32>; 2],
+    handicap: Option<Handicap>,
 }
 
 /// Finds moves. See the [crate's example](crate).
@@ -85,9 +140,13 @@ pub struct Engine {
     /// They take effect at the next search.
     pub settings: Settings,
     table: Table,
+    /// What [`set_hash`](Self::set_hash) was given.
+    hash_mib: Option<usize>,
+    /// Whether the table has given its memory to the arena.
+    is_table_lent: bool,
+    arena: Arena,
     memories: Vec<Memory>,
-    /// What the values in the table were found with.
-    judge: Option<(GameSpec, Option<Weights>, Option<Handicap>)>,
+    judge: Option<Judge>,
     /// Stands in for `settings.seed`.
     random_seed: u64,
 }
@@ -98,6 +157,9 @@ impl Engine {
         Self {
             settings: Settings::default(),
             table: Table::tiny(),
+            hash_mib: None,
+            is_table_lent: false,
+            arena: Arena::default(),
             memories: Vec::new(),
             judge: None,
             random_seed: rand::random(),
@@ -105,15 +167,24 @@ impl Engine {
     }
 
     /// Replaces the hash table with an empty one of `mib` MiB. On an error the old one stays.
+    ///
+    /// Chernov's methods use no table, and grow their trees in this memory.
     pub fn set_hash(&mut self, mib: usize) -> Result<(), HashError> {
-        self.table.resize(mib)
+        self.table.resize(mib)?;
+        (self.hash_mib, self.is_table_lent) = (Some(mib), false);
+        self.arena = Arena::default();
+        Ok(())
     }
 
     /// Forgets what earlier searches found. Call it also when the game or its draw rules change.
     pub fn new_game(&mut self) {
-        self.table.clear();
-        self.memories.clear();
+        self.forget();
         self.random_seed = rand::random();
+    }
+
+    fn forget(&mut self) {
+        self.table.clear();
+        self.memories.iter_mut().for_each(Memory::clear);
     }
 
     /// Searches until a limit is reached or `control` is stopped, and gives the final report.
@@ -128,29 +199,81 @@ impl Engine {
         control: &Control,
         progress: &mut dyn FnMut(&Report),
     ) -> Report {
-        let handicap = Handicap::new(
-            self.settings.level,
-            self.settings.seed.unwrap_or(self.random_seed),
-        );
-        let game = state.spec();
-        let judge = Some((game.clone(), self.settings.weights_for(game), handicap));
+        self.arena.forget_tree();
+        let (game, seed) = (state.spec(), self.settings.seed.unwrap_or(self.random_seed));
+        if !control.is_pondering()
+            && let Some(report) = self.consult_book(state, limits, seed)
+        {
+            return report;
+        }
+        let settings = self.settings.settled(game, seed);
+        let handicap = Handicap::new(settings.level, seed);
+        self.share_memory(settings.algorithm);
+        let judge = Some(Judge {
+            game: game.clone(),
+            algorithm: settings.algorithm,
+            weights: settings.weights_for(game),
+            style: settings.style,
+            sigmas: [settings.chernov.sigma_low, settings.chernov.sigma_high],
+            handicap,
+        });
         if self.judge != judge {
-            self.table.clear();
-            self.memories.clear();
+            self.forget();
             self.judge = judge;
         }
         let reduced = handicap.map(|handicap| handicap.limit(limits));
         let threads = self.settings.threads.clamp(1, MAX_THREADS);
         self.memories.resize_with(threads, Memory::default);
-        state.run_search(Job {
+        let job = Job {
             limits: reduced.as_ref().unwrap_or(limits),
             handicap,
-            settings: &self.settings,
+            settings: &settings,
             control,
             table: self.table.begin_search(),
             memories: &mut self.memories,
             progress,
+        };
+        state.run_search(job, &mut self.arena)
+    }
+
+    /// The tree that the latest search grew. Alpha-beta keeps none.
+    pub fn tree(&self) -> Option<&Tree> {
+        self.arena.tree()
+    }
+
+    /// The book answers only a plain request for a move.
+    fn consult_book(&self, state: &dyn GameState, limits: &Limits, seed: u64) -> Option<Report> {
+        let is_wanted = self.settings.book.enabled
+            && self.settings.multi_pv <= 1
+            && limits.is_bounded()
+            && limits.root_moves.is_empty()
+            && !limits.analyse;
+        let line = is_wanted.then(|| self.settings.book.choose(state, seed))??;
+        Some(Report {
+            lines: vec![line],
+            from_book: true,
+            ..Report::default()
         })
+    }
+
+    /// Gives the memory to the table or to the arena, whichever `algorithm` needs.
+    fn share_memory(&mut self, algorithm: Algorithm) {
+        let mib = self.hash_mib.unwrap_or(1);
+        let (lends_table, arena_mib) = match algorithm {
+            Algorithm::Auto | Algorithm::AlphaBeta => (false, 0),
+            Algorithm::BestFirst => (false, mib.min(MAX_BEST_FIRST_MIB)),
+            Algorithm::Method1 | Algorithm::Method2 | Algorithm::Fast => (true, mib),
+        };
+        if (self.is_table_lent, self.arena.bytes) != (lends_table, arena_mib << 20) {
+            self.arena = Arena::of(arena_mib << 20);
+        }
+        if std::mem::replace(&mut self.is_table_lent, lends_table) != lends_table {
+            self.table = Table::tiny();
+            if let (Some(mib), false) = (self.hash_mib, lends_table) {
+                // If the memory has been taken since, search goes on with the tiny table.
+                let _ = self.table.resize(mib);
+            }
+        }
     }
 }
 

@@ -1,5 +1,7 @@
 //! What can be wrong with a caller's input.
 
+use std::path::PathBuf;
+
 use thiserror::Error;
 
 /// A game spec or the name of a setting that cannot be understood.
@@ -23,6 +25,24 @@ pub enum SpecError {
         game: &'static str,
         /// The parameter as given.
         parameter: String,
+    },
+    /// A parameter has a value that the game does not take.
+    #[error("{game}: {cause}")]
+    Value {
+        /// The game.
+        game: &'static str,
+        /// The parameter, and what it takes.
+        cause: String,
+    },
+    /// A file that the spec names cannot be read, or is malformed.
+    #[error("{}{}: {cause}", path.display(), line.map_or(String::new(), |it| format!(", line {it}")))]
+    File {
+        /// The file.
+        path: PathBuf,
+        /// The line of the fault, if it has one.
+        line: Option<usize>,
+        /// What is wrong.
+        cause: String,
     },
 }
 

@@ -1,5 +1,7 @@
 //! How search asks for the value of a quiet position.
 
+use std::ops::RangeInclusive;
+
 use crate::choice::choice;
 use crate::cpu::Cpu;
 use crate::engine::Settings;
@@ -16,6 +18,38 @@ choice! {
     }
 }
 
+choice! {
+    /// A way to judge a draughts position, from section 5 of Chernov's paper.
+    Style, "style" {
+        /// None of them: the [`Eval`] applies.
+        #[default]
+        None = "none",
+        /// A weighted sum of pieces, their distance from crowning, and pieces under attack.
+        Material = "material",
+        /// A weighted sum of eight criteria.
+        Balance = "balance",
+        /// The same eight, each deciding only where those before it are level.
+        Ranking = "ranking",
+        /// Three ranked criteria, and then the worst or the best of three more.
+        Mixed = "mixed",
+        /// The worth of the squares that a side holds or can move to.
+        Control = "control",
+        /// One of the five above, drawn for each game.
+        Random = "random",
+    }
+}
+
+impl Style {
+    /// The style to play with, [`Random`](Self::Random) being settled by `seed`.
+    pub(crate) fn drawn(self, seed: u64) -> Self {
+        let definite = &Self::ALL[1..Self::ALL.len() - 1];
+        match self {
+            Self::Random => definite[(seed % definite.len() as u64) as usize],
+            _ => self,
+        }
+    }
+}
+
 /// An evaluation of one game. Each search thread has a clone of its own.
 pub(crate) trait Evaluate<G: Game>: Clone + Send {
     /// The value for the side to move, with a man at about 100.
@@ -29,8 +63,17 @@ pub(crate) trait Evaluate<G: Game>: Clone + Send {
 pub(crate) trait Evaluated: Game {
     type Evaluator: Evaluate<Self>;
 
+    /// How much less deeply best-first search looks at a move that seems hopeless. The more common
+    /// sound sacrifices are, the less this should be.
+    const MOST_PLIES_OF_DOUBT: u8;
+
     fn evaluator(&self, settings: &Settings) -> Self::Evaluator;
 
-    /// The inputs of the game's network that are on.
-    fn network_inputs(&self, position: &Self::Position) -> Vec<u16>;
+    /// The range that the mover's gain in evaluation by one move mostly lies in.
+    fn arc_weights(&self) -> RangeInclusive<i32>;
+
+    /// The inputs of the game's network that are on, if it has one.
+    fn network_inputs(&self, _position: &Self::Position) -> Vec<u16> {
+        Vec::new()
+    }
 }

@@ -19,6 +19,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod book;
 mod catalog;
 mod choice;
 mod container;
@@ -29,18 +30,24 @@ mod eval;
 mod games;
 mod network;
 mod openings;
+mod parameters;
 mod play;
 mod search;
 mod state;
 
+pub use book::{Book, BookError, BookSettings};
 pub use catalog::{CatalogEntry, DrawRules, GameSpec, catalog};
 pub use cpu::instruction_set;
 pub use engine::{Algorithm, Engine, MAX_THREADS, Settings};
 pub use error::{FenError, HashError, MoveError, SpecError};
-pub use eval::Eval;
+pub use eval::{Eval, Style};
+pub use games::weighted_tree::WeightedTree;
 pub use network::{Weights, WeightsError};
 pub use openings::{Opening, OpeningCriteria, Openings};
+pub use parameters::Resolver;
+pub use search::chernov::{ChernovSettings, Label};
 pub use search::table::{DEFAULT_HASH_MIB, MAX_HASH_MIB};
+pub use search::tree::{Tree, TreeNode};
 pub use search::{Clock, Control, Limits, Line, MAX_DEPTH, MAX_LEVEL, Report, Score, perft};
 pub use state::{Cell, Counter, GameState, MoveDetail, MoveId, Outcome, Seat, Turn};
 
@@ -49,9 +56,10 @@ pub mod draughts {
     pub use crate::games::draughts::{Colour, DraughtsState, Piece, Route, Setup, Square, Variant};
 }
 
-/// What `damka train` needs. It is no promise to other users.
+/// What `damka train` and `damka book` need. It is no promise to other users.
 #[doc(hidden)]
 pub mod training {
+    pub use crate::book::{BookGrowth, Bud};
     pub use crate::container::{ContainerError, Format};
     pub use crate::network::{Example, Learner, MAX_INPUTS, Parameters, WEIGHT_LIMIT};
 }

@@ -20,9 +20,13 @@ pub(crate) struct Play<G: Game> {
 
 /// The family-specific faces of a game in progress.
 pub(crate) trait Views: Game {
-    fn draughts(play: &Play<Self>) -> Option<&dyn DraughtsState>;
+    fn draughts(_: &Play<Self>) -> Option<&dyn DraughtsState> {
+        None
+    }
 
-    fn draughts_mut(play: &mut Play<Self>) -> Option<&mut dyn DraughtsState>;
+    fn draughts_mut(_: &mut Play<Self>) -> Option<&mut dyn DraughtsState> {
+        None
+    }
 }
 
 impl<G: Game> Play<G> {
@@ -48,6 +52,14 @@ impl<G: Game> Play<G> {
         self.position = position;
         self.legal.clear();
         self.game.moves(&position, &mut self.legal);
+    }
+
+    /// A client that asks for a move does not count the position as drawn, so neither does search.
+    pub(crate) fn position_to_search(&self) -> G::Position {
+        match self.game.plies_to_draw(&self.position) {
+            0 => self.game.without_draw_counts(&self.position),
+            _ => self.position,
+        }
     }
 
     /// The earlier positions that could come back, oldest first.
@@ -134,10 +146,16 @@ where
     }
 
     fn outcome(&self) -> Option<Outcome> {
+        let mover = self.game.mover(&self.position);
+        let mut value = None;
         let (share, reason) = if self.legal.is_empty() {
             let share = match self.game.verdict(&self.position) {
                 Verdict::Win => 1.0,
                 Verdict::Loss => 0.0,
+                Verdict::Payoff(payoff) => {
+                    value = Some(if mover == 0 { payoff } else { -payoff });
+                    f64::from(1 + payoff.signum()) / 2.0
+                }
             };
             (share, self.game.explain_verdict(&self.position))
         } else if self.game.plies_to_draw(&self.position) == 0 {
@@ -147,8 +165,12 @@ where
             (0.5, format!("the position has occurred {times} times"))
         };
         let mut payoffs = vec![1.0 - share; 2];
-        payoffs[self.game.mover(&self.position)] = share;
-        Some(Outcome { payoffs, reason })
+        payoffs[mover] = share;
+        Some(Outcome {
+            payoffs,
+            value,
+            reason,
+        })
     }
 
     fn counters(&self) -> Vec<Counter> {

@@ -46,6 +46,8 @@ pub struct MoveId(pub(crate) usize);
 pub struct Outcome {
     /// Each seat's share of the point, from 0 to 1. The shares add up to 1.
     pub payoffs: Vec<f64>,
+    /// What seat 0 is paid, in a game that is played for a number.
+    pub value: Option<i32>,
     /// The rule that ended the game, in words: "Black has no legal move".
     pub reason: String,
 }

@@ -6,6 +6,9 @@ import unittest
 
 DAMKA = os.environ["DAMKA"]
 
+# Hub and DXP play from the book, whose choices would otherwise differ from run to run.
+os.environ["DAMKA_SEED"] = "1"
+
 # No game of these tests is longer, unless a draw rule has failed.
 MAX_PLIES = 600
 

@@ -59,6 +59,11 @@ const UGI: Dialect = Dialect {
         position fen W:WK2:B7,8,17,18;position fen B:W28:B;setoption name Threads value 3;\
         setoption name Threads value 1;setoption name Hash value 2;setoption name Hash value 1;\
         setoption name MultiPV value 4;setoption name Ponder value true;\
+        setoption name Search value auto;setoption name Search value bestfirst;\
+        setoption name Search value method1;setoption name Search value method2;\
+        setoption name Search value fast;setoption name Label value gamma;\
+        setoption name Style value random;setoption name Style value none;\
+        setoption name CutDepth value 3;setoption name SigmaLow value 30;\
         setoption name DrawRules value none;setoption name DrawRules value lidraughts",
     set_up: |state, rng| {
         let moves = random_game(state, rng, |state, id| state.move_name(id));
@@ -75,6 +80,8 @@ const HUB: Dialect = Dialect {
         level time=-1 inc=1.02 moves=3;level infinite;pos start;pos pos=Wbbww;\
         set-param name=threads value=3;set-param name=threads value=1;\
         set-param name=tt-size value=17;set-param name=multi-pv value=4;\
+        set-param name=search value=bestfirst;set-param name=search value=auto;\
+        set-param name=book value=false;set-param name=book-margin value=100;\
         set-param name=initial-time value=1;set-param name=draw-rules value=none",
     set_up: |state, rng| {
         let board = state.draughts().unwrap();
@@ -167,7 +174,8 @@ fn fuzz(dialect: &'static Dialect, seed: u64) {
     println!("{} with seed {seed}", dialect.name);
     let rng = &mut ChaCha8Rng::seed_from_u64(seed);
     let commands: Vec<&str> = dialect.commands.split(';').collect();
-    let games = catalog();
+    let mut games = catalog();
+    games.retain(|game| dialect.name == "ugi" || game.spec.variant().is_some());
     let mut run = Run {
         dialect,
         engine: Engine::start(&[dialect.name, "--hash", "1"]),

@@ -10,7 +10,7 @@ const FORCED: &str = "Weeeeeeeeeeeeeeeeeeeeeebeeeeweeeeeeeeeeeeeeeeeeeeee";
 const FORCED_RUSSIAN: &str = "WeeebeeeeeeeeeeeeebeeeweeeeeeWeee";
 
 fn engine() -> Engine {
-    Engine::start(&["hub", "--hash", "1"])
+    Engine::start(&["hub", "--hash", "1", "--book=false"])
 }
 
 /// Sends `setup`, searches, and gives all that the engine says.
@@ -136,7 +136,7 @@ fn a_bad_position_is_never_searched() {
 fn what_is_unknown_or_idle_is_met_with_silence() {
     let mut engine = engine();
     engine.send(b"frobnicate a=\"\n\n\xff\nstop\nponder-hit\nnew-game\nlevel handicap=3 ply=9");
-    for name in ["book", "book-ply", "book-margin", "bb-size", "initial-time"] {
+    for name in ["bb-size", "initial-time"] {
         engine.send(format!("set-param name={name} value=4"));
     }
     assert_eq!(engine.ask("ping", ""), "pong");
@@ -239,4 +239,18 @@ fn nudges_follow_an_answer_when_asked_for() {
         [engine.line(), engine.line()],
         [Some("".into()), Some("".into())]
     );
+}
+
+#[test]
+fn the_book_is_on_unless_it_is_switched_off_or_the_client_analyses() {
+    let searches = |flags: &[&str], mode: &str| {
+        let mut engine = Engine::start(flags);
+        engine.send(format!("init\npos start\nlevel nodes=500\ngo {mode}"));
+        let lines = engine.until("done move=");
+        assert!(lines[lines.len() - 2].contains(" score="));
+        !lines[lines.len() - 2].contains(" nodes=0 ")
+    };
+    assert!(!searches(&["hub", "--hash", "1"], "think"));
+    assert!(searches(&["hub", "--hash", "1"], "analyze"));
+    assert!(searches(&["hub", "--hash", "1", "--book=false"], "think"));
 }

@@ -37,8 +37,9 @@ fn the_handshake_declares_the_options() {
     assert_eq!(lines[lines.len() - 2..], ["ugiok", "readyok"]);
     let options = after("option name ", &lines);
     let names: Vec<_> = options.iter().filter_map(|o| o.split(' ').next()).collect();
-    let expected = "Game DrawRules Threads Hash Ponder MultiPV MoveOverhead Search Eval \
-                    EvalFile Level Seed";
+    let expected = "Game DrawRules Threads Hash Ponder MultiPV MoveOverhead Search Label SigmaLow \
+                    SigmaHigh CutDepth CutValue Horizon Style Eval EvalFile Book BookFile BookPly \
+                    BookMargin Level Seed";
     assert_eq!(names.join(" "), expected);
     assert!(options.contains(&"Ponder type check default false"));
     assert_eq!(run("uci").last().unwrap(), "uciok");

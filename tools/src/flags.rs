@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use damka_engine::{
-    DEFAULT_HASH_MIB, DrawRules, Engine, Eval, FenError, GameSpec, GameState, MAX_THREADS,
-    MoveError, Weights,
+    Algorithm, ChernovSettings, DEFAULT_HASH_MIB, DrawRules, Engine, Eval, FenError, GameSpec,
+    GameState, Label, MAX_THREADS, MoveError, Settings, Style, Weights,
 };
 
 use crate::failure::Failure;
@@ -13,7 +13,7 @@ use crate::failure::Failure;
 #[derive(clap::Args)]
 pub(crate) struct PositionFlags {
     /// The game; `damka games` lists them
-    #[arg(long, value_name = "SPEC", default_value = "international")]
+    #[arg(long, value_name = "SPEC", default_value = "international", value_parser = GameSpec::load)]
     pub(crate) game: GameSpec,
     /// The position [default: the start of the game]
     #[arg(long, value_name = "TEXT")]
@@ -58,6 +58,52 @@ pub(crate) struct ThreadsFlag {
     pub(crate) threads: usize,
 }
 
+/// The evaluation, and the settings of Chernov's methods.
+#[derive(clap::Args)]
+pub(crate) struct MethodFlags {
+    /// The evaluation: trained or simple
+    #[arg(long, value_name = "NAME", default_value_t)]
+    eval: Eval,
+    /// In place of that, one of the paper's: material, balance, ranking, mixed, control or random
+    #[arg(long, value_name = "NAME", default_value_t, help_heading = PAPER)]
+    style: Style,
+    /// What Method II picks a node by: sum, abs, mu or gamma
+    #[arg(long, value_name = "NAME", default_value_t, help_heading = PAPER)]
+    label: Label,
+    /// The least weight of an unseen arc [default: the game's own]
+    #[arg(long, value_name = "SCORE", allow_negative_numbers = true, help_heading = PAPER)]
+    sigma_low: Option<i16>,
+    /// The greatest weight of an unseen arc [default: the game's own]
+    #[arg(long, value_name = "SCORE", allow_negative_numbers = true, help_heading = PAPER)]
+    sigma_high: Option<i16>,
+    /// Method II forbids itself arcs that it has not followed to this ply
+    #[arg(long, value_name = "N", default_value_t = 0, help_heading = PAPER)]
+    cut_depth: u16,
+    /// If the other arcs score less than this, it plays a forbidden one
+    #[arg(long, value_name = "SCORE", default_value_t = 0, help_heading = PAPER)]
+    #[arg(allow_negative_numbers = true)]
+    cut_value: i16,
+    /// The ply to which the fast mode follows lines with captures
+    #[arg(long, value_name = "N", default_value_t = ChernovSettings::default().horizon)]
+    #[arg(help_heading = PAPER)]
+    horizon: u32,
+}
+
+const PAPER: &str = "Chernov's methods";
+
+impl MethodFlags {
+    pub(crate) fn settings(&self) -> Settings {
+        let mut settings = Settings::default();
+        (settings.eval, settings.style) = (self.eval, self.style);
+        let chernov = &mut settings.chernov;
+        (chernov.label, chernov.horizon) = (self.label, self.horizon);
+        chernov.sigma_low = self.sigma_low.map(i32::from);
+        chernov.sigma_high = self.sigma_high.map(i32::from);
+        (chernov.cut_depth, chernov.cut_value) = (self.cut_depth.into(), self.cut_value.into());
+        settings
+    }
+}
+
 /// How to search.
 #[derive(clap::Args)]
 pub(crate) struct SearchFlags {
@@ -66,9 +112,14 @@ pub(crate) struct SearchFlags {
     /// The size of the hash table
     #[arg(long, value_name = "MIB", default_value_t = DEFAULT_HASH_MIB)]
     hash: usize,
-    /// The evaluation
-    #[arg(long, value_name = "NAME", default_value_t)]
-    eval: Eval,
+    /// The search: alphabeta, bestfirst, method1, method2 or fast [default: the game's strongest]
+    #[arg(long, value_name = "NAME", default_value_t, hide_default_value = true)]
+    search: Algorithm,
+    /// Makes random choices repeat
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    #[command(flatten)]
+    method: MethodFlags,
     /// Weights to use in place of the shipped ones
     #[arg(long, value_name = "FILE")]
     eval_file: Option<PathBuf>,
@@ -77,8 +128,9 @@ pub(crate) struct SearchFlags {
 impl SearchFlags {
     pub(crate) fn engine(&self, game: &GameSpec) -> Result<Engine, Failure> {
         let mut engine = Engine::new();
+        engine.settings = self.method.settings();
         engine.settings.threads = self.threads.threads;
-        engine.settings.eval = self.eval;
+        (engine.settings.algorithm, engine.settings.seed) = (self.search, self.seed);
         if let Some(path) = &self.eval_file {
             let weights = Weights::read(path)?;
             weights.check_game(game)?;

@@ -1,10 +1,12 @@
 //! The `damka` command line.
 
 mod arena;
+mod book;
 mod engine;
 mod failure;
 mod flags;
 mod inspect;
+mod study;
 mod support;
 mod train;
 
@@ -36,6 +38,12 @@ enum Command {
     Arena(arena::Command),
     /// Learn the evaluation from self-play
     Train(train::Args),
+    /// Build and read opening books
+    #[command(subcommand)]
+    Book(book::Command),
+    /// Run an experiment from the source papers
+    #[command(subcommand)]
+    Study(study::Command),
 }
 
 fn run(cli: Cli) -> Outcome {
@@ -44,6 +52,8 @@ fn run(cli: Cli) -> Outcome {
         Some(Command::Engine(command)) => engine::run(command),
         Some(Command::Inspect(command)) => inspect::run(command),
         Some(Command::Train(args)) => train::run(&args),
+        Some(Command::Book(command)) => book::run(&command),
+        Some(Command::Study(command)) => study::run(&command),
         Some(Command::Arena(command)) => arena::run(command),
     }
 }

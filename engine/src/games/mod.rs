@@ -5,6 +5,7 @@
 //! [`crate::cpu`] picks at run time.
 
 pub(crate) mod draughts;
+pub(crate) mod weighted_tree;
 
 use std::fmt::Debug;
 
@@ -16,6 +17,8 @@ use crate::state::{Cell, Counter, MoveDetail, MoveId, Seat};
 pub(crate) enum Verdict {
     Win,
     Loss,
+    /// What the opponent pays, in a game that is played for a number.
+    Payoff(i32),
 }
 
 /// What [`Game::plies_to_draw`] gives when no draw rule is counting.

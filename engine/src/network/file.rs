@@ -1,8 +1,6 @@
 //! The weights file. docs/training.md gives the format.
 
 use std::fmt::Display;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use thiserror::Error;
@@ -10,7 +8,7 @@ use thiserror::Error;
 use super::parameters::Parameters;
 use super::weights::Weights;
 use crate::catalog::GameSpec;
-use crate::container::{ContainerError, Format};
+use crate::container::{self, ContainerError, Format};
 
 const FORMAT: Format = Format {
     magic: *b"DAMKANET",
@@ -57,14 +55,7 @@ impl Weights {
             path: path.to_owned(),
             cause: cause.to_string(),
         };
-        // Opening a pipe or a device could block for ever.
-        if !path.metadata().map_err(|error| refuse(&error))?.is_file() {
-            return Err(refuse(&"it is not a file"));
-        }
-        let mut bytes = Vec::new();
-        let read = File::open(path)
-            .and_then(|file| file.take(FORMAT.largest as u64).read_to_end(&mut bytes));
-        read.map_err(|error| refuse(&error))?;
+        let bytes = container::read_file(path, FORMAT.largest).map_err(|error| refuse(&error))?;
         Self::from_bytes(&bytes).map_err(|error| refuse(&error))
     }
 

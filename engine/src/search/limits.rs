@@ -21,7 +21,7 @@ pub struct Limits {
     pub clock: Option<Clock>,
     /// The only moves to consider at the root, unless it is empty.
     pub root_moves: Vec<MoveId>,
-    /// Use the time even if the move is forced.
+    /// Use the time even if the move is forced or in the book.
     pub analyse: bool,
 }
 
@@ -29,6 +29,11 @@ impl Limits {
     /// Whether any limit is set.
     pub fn is_bounded(&self) -> bool {
         self.depth.is_some() || self.nodes.is_some() || self.is_timed()
+    }
+
+    /// Whether search may choose the move at `place`, of `count` legal ones.
+    pub(crate) fn admits(&self, place: usize, count: usize) -> bool {
+        self.root_moves.contains(&MoveId(place)) || self.root_moves.iter().all(|id| id.0 >= count)
     }
 
     pub(crate) fn is_timed(&self) -> bool {

@@ -1,14 +1,18 @@
 //! A module per search algorithm, and what they share: limits, the clock, the hash table, reports.
 
 pub(crate) mod alphabeta;
+mod bestfirst;
 mod budget;
+pub(crate) mod chernov;
 mod control;
 pub(crate) mod level;
 mod limits;
+mod pace;
 mod perft;
 mod report;
 pub(crate) mod table;
 mod table_memory;
+pub(crate) mod tree;
 pub(crate) mod value;
 
 pub use control::Control;
@@ -38,7 +42,7 @@ pub struct Job<'a> {
 /// name this trait, so they cannot implement that one, and it is free to grow.
 pub trait Searchable {
     #[doc(hidden)]
-    fn run_search(&self, job: Job<'_>) -> Report;
+    fn run_search(&self, job: Job<'_>, arena: &mut tree::Arena) -> Report;
 
     /// The network inputs that are on, unless the position is forced and so never evaluated.
     #[doc(hidden)]
@@ -49,10 +53,16 @@ pub trait Searchable {
 }
 
 impl<G: Tactics + Evaluated> Searchable for Play<G> {
-    fn run_search(&self, job: Job<'_>) -> Report {
-        let evaluator = self.game.evaluator(job.settings);
+    fn run_search(&self, job: Job<'_>, arena: &mut tree::Arena) -> Report {
         match job.settings.algorithm {
-            Algorithm::AlphaBeta => alphabeta::search(self, evaluator, job),
+            _ if self.legal.is_empty() => Report::default(),
+            Algorithm::Method1 | Algorithm::Method2 | Algorithm::Fast => {
+                chernov::search(self, job, arena)
+            }
+            Algorithm::BestFirst => bestfirst::search(self, job, arena),
+            Algorithm::Auto | Algorithm::AlphaBeta => {
+                alphabeta::search(self, self.game.evaluator(job.settings), job)
+            }
         }
     }
 

@@ -16,6 +16,16 @@ pub enum Score {
     Loss(u32),
 }
 
+impl Score {
+    /// The plies to the end of the game, if it is won or lost.
+    pub fn plies_to_end(self) -> Option<u32> {
+        match self {
+            Self::Eval(_) => None,
+            Self::Win(plies) | Self::Loss(plies) => Some(plies),
+        }
+    }
+}
+
 /// A move with the play that is expected to follow.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -38,10 +48,12 @@ pub struct Report {
     pub nodes: u64,
     /// The time since the search's [`Control`](crate::Control) was made.
     pub elapsed: Duration,
-    /// The part of the hash table that this search has filled, in thousandths.
+    /// The part of the hash table, or of the room for a tree, that this search has filled, in thousandths.
     pub hash_full: u32,
     /// The best lines, best first. Empty only if there is no legal move.
     pub lines: Vec<Line>,
+    /// Whether the line comes from an opening book, with no search.
+    pub from_book: bool,
 }
 
 impl Report {

@@ -18,6 +18,7 @@ pub(crate) fn of_verdict(verdict: Verdict, ply: usize) -> Value {
     match verdict {
         Verdict::Win => WIN - ply as Value,
         Verdict::Loss => ply as Value - WIN,
+        Verdict::Payoff(payoff) => payoff,
     }
 }
 
@@ -48,4 +49,18 @@ pub(crate) fn to_score(value: Value) -> Score {
         1.. => Score::Win(distance(value)),
         _ => Score::Loss(distance(value)),
     }
+}
+
+pub(crate) fn of_score(score: Score) -> Value {
+    match score {
+        Score::Eval(value) => value,
+        Score::Win(plies) => of_verdict(Verdict::Win, plies as usize),
+        Score::Loss(plies) => of_verdict(Verdict::Loss, plies as usize),
+    }
+}
+
+/// Whether a search this deep can trust a result that lies `plies` away. Reductions can hide a
+/// shorter win, so it has to go well past it.
+pub(crate) fn is_past_doubt(plies: u32, depth: u32) -> bool {
+    depth > 2 * plies + 8
 }

@@ -1,13 +1,16 @@
 //! The rules of every game, through the crate's public face.
 
+mod books;
 mod conformance;
 mod draws;
+mod methods;
 mod notation;
 mod published;
 mod random_positions;
 mod reference;
 mod reports;
 mod search;
+mod trees;
 mod weights;
 mod wins;
 

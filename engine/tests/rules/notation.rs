@@ -303,6 +303,6 @@ fn game_names_ignore_case_and_have_aliases() {
     );
     assert_eq!(
         message("russian:size=10"),
-        "russian has no parameter 'size=10'"
+        "russian has no parameter 'size'"
     );
 }

@@ -94,6 +94,7 @@ fn a_node_limit_is_exact_and_repeats_in_every_game() {
     for entry in catalog() {
         let state = entry.spec.start(DrawRules::Federation);
         let mut engine = Engine::new();
+        engine.settings.algorithm = damka_engine::Algorithm::AlphaBeta;
         for nodes in [0, 1, 7, 20_000] {
             let mut search = || {
                 engine.new_game();

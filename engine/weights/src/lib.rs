@@ -1,4 +1,4 @@
-//! The weights that damka ships, all learned from its own play. Read them with `damka-engine`.
+//! The weights and books that damka ships, all from its own play. Read them with `damka-engine`.
 
 /// The contents of the weights file for a game.
 #[doc(hidden)]
@@ -16,4 +16,15 @@ pub fn packed(game: &str) -> Option<&'static [u8]> {
         "turkish" "frisian" "frysk" "canadian" "killer" "breakthrough" "antidraughts"
         "russian-giveaway"
     )
+}
+
+/// The contents of the book file for a game, if it has one.
+#[doc(hidden)]
+pub fn packed_book(game: &str) -> Option<&'static [u8]> {
+    match game {
+        "international" => Some(include_bytes!("../books/international.book")),
+        "english" => Some(include_bytes!("../books/english.book")),
+        "russian" => Some(include_bytes!("../books/russian.book")),
+        _ => None,
+    }
 }

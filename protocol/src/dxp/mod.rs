@@ -111,7 +111,7 @@ pub fn play(
     mut on_game: impl FnMut(&GameSummary),
 ) -> Result<(), Error> {
     let variant = options.game.variant().ok_or(Error::NotDraughts)?;
-    let mut session = Session::new(options)?;
+    let mut session = Session::new(options.with_book_by_default())?;
     session.prepare()?;
     let link = Link::open(stream, settings.pause)?;
     Player::new(session, variant, link, settings, &mut on_game).run()

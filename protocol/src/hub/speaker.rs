@@ -209,7 +209,7 @@ fn introduce(session: &Session, output: &Output) {
                 param.pair("type", "int").pair("min", min).pair("max", max)
             }
             Kind::Choice(values) => param.pair("type", "enum").pair("values", values.join(" ")),
-            Kind::GameSpec | Kind::Path | Kind::Seed => param.pair("type", "string"),
+            Kind::GameSpec | Kind::Path | Kind::Seed | Kind::Score => param.pair("type", "string"),
         });
     }
 }

@@ -3,7 +3,7 @@
 mod table;
 
 use damka_engine::{
-    DEFAULT_HASH_MIB, DrawRules, GameSpec, HashError, Settings, SpecError, WeightsError,
+    BookError, DEFAULT_HASH_MIB, DrawRules, GameSpec, HashError, Settings, SpecError, WeightsError,
 };
 
 use crate::Dialect;
@@ -25,6 +25,10 @@ pub struct Options {
     pub(crate) search: Settings,
     /// Where `search.weights` came from.
     eval_file: Option<String>,
+    /// Where `search.book.book` came from.
+    book_file: Option<String>,
+    /// Whether `Book` was set. If not, it depends on the dialect.
+    is_book_chosen: bool,
     /// `None` leaves it to what the client sends.
     pub(crate) hub_numbering: Option<Numbering>,
     pub(crate) hub_nudge: bool,
@@ -38,6 +42,8 @@ impl Default for Options {
             hash_mib: DEFAULT_HASH_MIB,
             search: Settings::default(),
             eval_file: None,
+            book_file: None,
+            is_book_chosen: false,
             hub_numbering: None,
             hub_nudge: false,
         }
@@ -59,15 +65,26 @@ impl Options {
         (option.set)(self, &checked)
     }
 
-    pub(crate) fn check_weights(&self) -> Result<(), OptionError> {
-        let loaded = self.search.weights.as_ref().zip(self.eval_file.as_ref());
-        loaded.map_or(Ok(()), |(weights, path)| {
+    /// These options as Hub and DXP have them, whose users expect a book.
+    pub(crate) fn with_book_by_default(mut self) -> Self {
+        self.search.book.enabled |= !self.is_book_chosen;
+        self
+    }
+
+    /// An error if `EvalFile` or `BookFile` is for another game.
+    pub(crate) fn check_files(&self) -> Result<(), OptionError> {
+        if let Some((weights, path)) = self.search.weights.as_ref().zip(self.eval_file.as_ref()) {
             let refused = |error: WeightsError| WeightsError::File {
                 path: path.into(),
                 cause: error.to_string(),
             };
-            Ok(weights.check_game(&self.game).map_err(refused)?)
-        })
+            weights.check_game(&self.game).map_err(refused)?;
+        }
+        if let Some((book, path)) = self.search.book.book.as_ref().zip(self.book_file.as_ref()) {
+            let refused = |error: BookError| error.in_file(path.as_ref());
+            book.check_game(&self.game).map_err(refused)?;
+        }
+        Ok(())
     }
 
     /// The value of an option, in the form that [`set`](Self::set) reads.
@@ -102,16 +119,24 @@ pub enum OptionError {
     /// The weights file cannot be used.
     #[error(transparent)]
     Weights(#[from] WeightsError),
+    /// The book file cannot be used.
+    #[error(transparent)]
+    Book(#[from] BookError),
 }
 
 /// The values that an option takes.
 pub(crate) enum Kind {
     Flag,
-    Integer { min: usize, max: usize },
+    Integer {
+        min: i64,
+        max: i64,
+    },
     Choice(Vec<String>),
     GameSpec,
     Path,
     Seed,
+    /// A score, or none.
+    Score,
 }
 
 /// The value of an option that is not set. Hub clients cannot read an empty one.
@@ -138,12 +163,13 @@ impl Kind {
                 _ => None,
             },
             Self::Integer { min, max } => {
-                let number = text.parse::<usize>().ok()?;
+                let number = text.parse::<i64>().ok()?;
                 (*min..=*max).contains(&number).then(|| number.to_string())
             }
             Self::Choice(values) => values.contains(&lower).then_some(lower),
             Self::GameSpec | Self::Path => Some(text.to_owned()),
             Self::Seed => (lower == UNSET || text.parse::<u64>().is_ok()).then_some(lower),
+            Self::Score => (lower == UNSET || text.parse::<i16>().is_ok()).then_some(lower),
         }
     }
 
@@ -155,6 +181,7 @@ impl Kind {
             Self::GameSpec => "a game that `damka games` lists".into(),
             Self::Path => "the name of a file, or none".into(),
             Self::Seed => "a whole number from 0 up, or none".into(),
+            Self::Score => "a whole number from -32768 to 32767, or none".into(),
         }
     }
 }
@@ -229,6 +256,7 @@ mod tests {
                 Kind::GameSpec => vec!["frisian".into()],
                 Kind::Path => vec![],
                 Kind::Seed => vec![u64::MAX.to_string()],
+                Kind::Score => vec!["-5".into()],
             };
             let mut options = Options::default();
             for value in values.into_iter().chain([row.value(&options)]) {
@@ -243,8 +271,8 @@ mod tests {
     fn a_bad_value_changes_nothing() {
         let mut options = Options::default();
         for row in OptionSpec::all() {
-            let empty = (row.name != "EvalFile").then_some("");
-            for value in ["-1", "nonsense", "99999999999999999999999"]
+            let empty = (!row.name.ends_with("File")).then_some("");
+            for value in ["-99999", "nonsense", "99999999999999999999999"]
                 .into_iter()
                 .chain(empty)
             {

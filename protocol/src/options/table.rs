@@ -4,7 +4,8 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use damka_engine::{
-    Algorithm, DrawRules, Eval, MAX_HASH_MIB, MAX_LEVEL, MAX_THREADS, Weights, catalog,
+    Algorithm, Book, DrawRules, Eval, GameSpec, Label, MAX_HASH_MIB, MAX_LEVEL, MAX_THREADS, Style,
+    Weights, catalog,
 };
 
 use super::{Kind, OptionError, OptionSpec, UNSET, is_unset};
@@ -36,7 +37,7 @@ pub(super) static OPTIONS: &[OptionSpec] = &[
         listed_in: &[Ugi],
         kind: || Kind::GameSpec,
         get: |options| options.game.to_string(),
-        set: |options, text| Ok(text.parse().map(|game| options.game = game)?),
+        set: |options, text| Ok(GameSpec::load(text).map(|game| options.game = game)?),
     },
     OptionSpec {
         name: "Variant",
@@ -112,11 +113,76 @@ pub(super) static OPTIONS: &[OptionSpec] = &[
     },
     OptionSpec {
         name: "Search",
-        help: "The search algorithm",
+        help: "The search: auto for the game's strongest, alphabeta, bestfirst, method1, method2 or fast",
         listed_in: BOTH,
         kind: || Kind::choice(Algorithm::ALL),
         get: |options| options.search.algorithm.to_string(),
         set: |options, text| store(text, |algorithm| options.search.algorithm = algorithm),
+    },
+    OptionSpec {
+        name: "Label",
+        help: "What Method II picks a node by: sum, abs, mu or gamma",
+        listed_in: BOTH,
+        kind: || Kind::choice(Label::ALL),
+        get: |options| options.search.chernov.label.to_string(),
+        set: |options, text| store(text, |label| options.search.chernov.label = label),
+    },
+    OptionSpec {
+        name: "SigmaLow",
+        help: "The least weight of an unseen arc, or none for the game's own",
+        listed_in: BOTH,
+        kind: || Kind::Score,
+        get: |options| text_or_unset(options.search.chernov.sigma_low),
+        set: |options, text| {
+            options.search.chernov.sigma_low = text.parse().ok();
+            Ok(())
+        },
+    },
+    OptionSpec {
+        name: "SigmaHigh",
+        help: "The greatest weight of an unseen arc, or none for the game's own",
+        listed_in: BOTH,
+        kind: || Kind::Score,
+        get: |options| text_or_unset(options.search.chernov.sigma_high),
+        set: |options, text| {
+            options.search.chernov.sigma_high = text.parse().ok();
+            Ok(())
+        },
+    },
+    OptionSpec {
+        name: "CutDepth",
+        help: "Method II forbids itself arcs that it has not followed to this ply",
+        listed_in: BOTH,
+        kind: || integer(0, 1_000),
+        get: |options| options.search.chernov.cut_depth.to_string(),
+        set: |options, text| store(text, |depth| options.search.chernov.cut_depth = depth),
+    },
+    OptionSpec {
+        name: "CutValue",
+        help: "If the other arcs score less than this, Method II plays a forbidden one",
+        listed_in: BOTH,
+        kind: || Kind::Integer {
+            min: -32_768,
+            max: 32_767,
+        },
+        get: |options| options.search.chernov.cut_value.to_string(),
+        set: |options, text| store(text, |value| options.search.chernov.cut_value = value),
+    },
+    OptionSpec {
+        name: "Horizon",
+        help: "The ply to which the fast mode follows lines with captures",
+        listed_in: BOTH,
+        kind: || integer(1, 100),
+        get: |options| options.search.chernov.horizon.to_string(),
+        set: |options, text| store(text, |plies| options.search.chernov.horizon = plies),
+    },
+    OptionSpec {
+        name: "Style",
+        help: "An evaluation from Chernov's paper: material, balance, ranking, mixed, control or random",
+        listed_in: BOTH,
+        kind: || Kind::choice(Style::ALL),
+        get: |options| options.search.style.to_string(),
+        set: |options, text| store(text, |style| options.search.style = style),
     },
     OptionSpec {
         name: "Eval",
@@ -131,13 +197,53 @@ pub(super) static OPTIONS: &[OptionSpec] = &[
         help: "A weights file to use in place of the shipped weights, or none",
         listed_in: BOTH,
         kind: || Kind::Path,
-        get: |options| options.eval_file.clone().unwrap_or(UNSET.to_owned()),
+        get: |options| text_or_unset(options.eval_file.as_ref()),
         set: |options, text| {
             let path = Some(text).filter(|text| !is_unset(text));
             options.search.weights = path.map(|path| Weights::read(path.as_ref())).transpose()?;
             options.eval_file = path.map(str::to_owned);
             Ok(())
         },
+    },
+    OptionSpec {
+        name: "Book",
+        help: "Whether to play from the opening book; Hub and DXP do unless told not to",
+        listed_in: BOTH,
+        kind: || Kind::Flag,
+        get: |options| options.search.book.enabled.to_string(),
+        set: |options, text| {
+            options.is_book_chosen = true;
+            store(text, |enabled| options.search.book.enabled = enabled)
+        },
+    },
+    OptionSpec {
+        name: "BookFile",
+        help: "A book to use in place of the shipped one, or none",
+        listed_in: BOTH,
+        kind: || Kind::Path,
+        get: |options| text_or_unset(options.book_file.as_ref()),
+        set: |options, text| {
+            let path = Some(text).filter(|text| !is_unset(text));
+            options.search.book.book = path.map(|path| Book::read(path.as_ref())).transpose()?;
+            options.book_file = path.map(str::to_owned);
+            Ok(())
+        },
+    },
+    OptionSpec {
+        name: "BookPly",
+        help: "For how many plies the book move is a random one within the margin",
+        listed_in: BOTH,
+        kind: || integer(0, 200),
+        get: |options| options.search.book.random_plies.to_string(),
+        set: |options, text| store(text, |plies| options.search.book.random_plies = plies),
+    },
+    OptionSpec {
+        name: "BookMargin",
+        help: "How far below the best a random book move may score, with a man at 100",
+        listed_in: BOTH,
+        kind: || integer(0, 1_000),
+        get: |options| options.search.book.margin.to_string(),
+        set: |options, text| store(text, |margin| options.search.book.margin = margin),
     },
     OptionSpec {
         name: "Level",
@@ -152,12 +258,7 @@ pub(super) static OPTIONS: &[OptionSpec] = &[
         help: "A number that makes random choices repeat, or none",
         listed_in: BOTH,
         kind: || Kind::Seed,
-        get: |options| {
-            options
-                .search
-                .seed
-                .map_or(UNSET.to_owned(), |seed| seed.to_string())
-        },
+        get: |options| text_or_unset(options.search.seed),
         set: |options, text| {
             options.search.seed = text.parse().ok();
             Ok(())
@@ -189,7 +290,12 @@ pub(super) static OPTIONS: &[OptionSpec] = &[
 ];
 
 fn integer(min: usize, max: usize) -> Kind {
+    let (min, max) = (min as i64, max as i64);
     Kind::Integer { min, max }
+}
+
+fn text_or_unset(value: Option<impl ToString>) -> String {
+    value.map_or(UNSET.to_owned(), |value| value.to_string())
 }
 
 /// Hands `assign` a value that the row's [`Kind`] has passed.

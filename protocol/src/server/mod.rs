@@ -129,7 +129,7 @@ pub fn serve(
         dialect.or_else(|| lines.find_map(|line| Dialect::of(first.insert(line).as_deref().ok()?)));
     let lines = first.into_iter().chain(lines);
     match dialect {
-        Some(Dialect::Hub) => converse::<HubSpeaker>(options, lines, output),
+        Some(Dialect::Hub) => converse::<HubSpeaker>(options.with_book_by_default(), lines, output),
         Some(Dialect::Ugi) => converse::<UgiSpeaker>(options, lines, output),
         None => Ok(()),
     }

@@ -7,7 +7,7 @@ use std::io;
 use std::sync::Arc;
 
 use crossbeam::channel::{Receiver, Sender, bounded};
-use damka_engine::{Control, Engine, GameState, HashError};
+use damka_engine::{Book, Control, Engine, GameState, HashError};
 use parking_lot::Mutex;
 
 pub(crate) use self::position::{Notation, Position, PositionError, PositionText};
@@ -109,6 +109,10 @@ impl Session {
 
     /// Does the slow part of starting up, once. After an error, searches use a tiny table.
     pub(crate) fn prepare(&mut self) -> Result<(), HashError> {
+        if self.options.search.book.enabled {
+            // The first use unpacks it.
+            Book::shipped(&self.options.game);
+        }
         if std::mem::replace(&mut self.hash_allocated, true) {
             return Ok(());
         }
@@ -125,7 +129,7 @@ impl Session {
     /// Starts the clock and the worker, whose [`events`](Self::events) end in the answer.
     ///
     /// The task runs even if the hash table, being needed for the first time, cannot be had, or
-    /// `EvalFile` is for another game. Only now is that known: options come in any order.
+    /// a file is for another game. Only now is that known: options come in any order.
     pub(crate) fn start(&mut self, state: Box<dyn GameState>, go: Go) -> Result<(), OptionError> {
         let control = if go.ponder {
             Control::pondering()
@@ -155,7 +159,7 @@ impl Session {
         let sent = self.jobs.send(job);
         sent.expect("the worker lives as long as the session");
         prepared?;
-        self.options.check_weights()
+        self.options.check_files()
     }
 
     pub(crate) fn interrupter(&self) -> Interrupter {

@@ -106,7 +106,7 @@ fn introduce(session: &Session, output: &Output) {
             Kind::Flag => ("check", String::new()),
             Kind::Integer { min, max } => ("spin", format!(" min {min} max {max}")),
             Kind::Choice(values) => ("combo", format!(" var {}", values.join(" var "))),
-            Kind::GameSpec | Kind::Path | Kind::Seed => ("string", String::new()),
+            Kind::GameSpec | Kind::Path | Kind::Seed | Kind::Score => ("string", String::new()),
         };
         let (name, value) = (option.name, option.value(session.options()));
         output.answer(format_args!(

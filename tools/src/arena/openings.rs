@@ -172,6 +172,11 @@ impl Book {
 fn search(start: &dyn GameState, seed: u64, round: u64) -> Option<Opening> {
     let mut criteria = OpeningCriteria::balanced();
     (criteria.plies, criteria.nodes) = (BUILT_IN_PLIES, BUILT_IN_NODES);
+    if let Some(tree) = start.spec().weighted_tree() {
+        // Half the tree is left to play, and the pair evens out whatever the start gives.
+        let plies = tree.depth() as usize / 2;
+        (criteria.plies, criteria.imbalance) = (plies.min(1)..=plies, 0..=u32::MAX);
+    }
     let found = Openings::new(start, criteria, mix(mix(0, seed), round)).next()?;
     Opening::from_names(&mut *start.fork(), found.moves.iter().map(String::as_str)).ok()
 }

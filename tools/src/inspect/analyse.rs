@@ -1,11 +1,13 @@
 //! `damka analyse`, for one position.
 
 use std::io;
+use std::path::PathBuf;
 use std::time::Duration;
 
-use damka_engine::{Control, GameState, Limits, Line, MAX_DEPTH, Report, Score};
+use damka_engine::{Algorithm, Control, GameState, Limits, Line, MAX_DEPTH, Report, Score};
 use serde_json::json;
 
+use super::trace;
 use crate::failure::Outcome;
 use crate::flags::{OutputFlag, PositionFlags, SearchFlags};
 
@@ -30,6 +32,9 @@ pub(crate) struct Args {
     /// The number of best lines to show
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
     multipv: u16,
+    /// Write the tree that the search grew: as Graphviz if FILE ends in .dot or .gv, else as JSON
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
     #[command(flatten)]
     search: SearchFlags,
     #[command(flatten)]
@@ -48,6 +53,11 @@ pub(super) fn run(args: &Args) -> Outcome {
         limits.move_time = Some(DEFAULT_TIME);
     }
 
+    let keeps_tree = engine.settings.algorithm_for(state.spec()) != Algorithm::AlphaBeta;
+    if args.trace.is_some() && !keeps_tree {
+        return Err(trace::NoTree.into());
+    }
+
     let control = Control::new();
     let mut shown = Report::default();
     let report = engine.search(&*state, &limits, &control, &mut |report| {
@@ -62,7 +72,9 @@ pub(super) fn run(args: &Args) -> Outcome {
     if (shown.depth, &shown.lines) != (report.depth, &report.lines) {
         print_lines(args.output, &*state, &report)?;
     }
-    Ok(print_result(args.output, &*state, &report)?)
+    print_result(args.output, &*state, &report)?;
+    let traced = args.trace.as_ref().zip(engine.tree());
+    traced.map_or(Ok(()), |(path, tree)| trace::write(path, tree, &*state))
 }
 
 fn print_lines(output: OutputFlag, state: &dyn GameState, report: &Report) -> io::Result<()> {
@@ -116,7 +128,7 @@ fn names(state: &dyn GameState, line: &Line) -> Vec<String> {
 }
 
 /// In men, or in moves to the end of the game.
-fn score_text(score: Score) -> String {
+pub(crate) fn score_text(score: Score) -> String {
     match score {
         Score::Win(plies) => format!("win in {}", plies.div_ceil(2)),
         Score::Loss(plies) => format!("loss in {}", plies.div_ceil(2)),
@@ -125,7 +137,7 @@ fn score_text(score: Score) -> String {
     }
 }
 
-fn score_json(score: Score) -> serde_json::Value {
+pub(crate) fn score_json(score: Score) -> serde_json::Value {
     match score {
         Score::Win(plies) => json!({ "win": plies }),
         Score::Loss(plies) => json!({ "loss": plies }),

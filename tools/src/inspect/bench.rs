@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use damka_engine::{
-    Control, DrawRules, Engine, Eval, GameSpec, GameState, Limits, MAX_DEPTH, instruction_set,
+    Algorithm, Control, DrawRules, Engine, Eval, GameSpec, GameState, Limits, MAX_DEPTH,
+    instruction_set,
 };
 use serde_json::json;
 
@@ -16,7 +17,7 @@ const STAGES: [usize; 6] = [0, 15, 30, 45, 60, 75];
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// The game
-    #[arg(long, value_name = "SPEC", default_value = "international")]
+    #[arg(long, value_name = "SPEC", default_value = "international", value_parser = GameSpec::load)]
     game: GameSpec,
     /// The depth of each search
     #[arg(long, value_name = "N", default_value_t = 17)]
@@ -53,6 +54,7 @@ pub(super) fn run(args: &Args) -> Outcome {
 /// That game is searched in full width with the simple evaluation, so tuning leaves it unchanged.
 fn positions(game: &GameSpec) -> Vec<Box<dyn GameState>> {
     let mut engine = Engine::new();
+    engine.settings.algorithm = Algorithm::AlphaBeta;
     engine.settings.selective = false;
     engine.settings.eval = Eval::Simple;
     let mut limits = Limits::default();

@@ -6,6 +6,9 @@ mod games;
 mod moves;
 mod openings;
 mod perft;
+mod trace;
+
+pub(crate) use analyse::{score_json, score_text};
 
 use crate::failure::Outcome;
 

@@ -1,9 +1,12 @@
 //! What any long job needs.
 
+pub(crate) mod comparison_plot;
 pub(crate) mod files;
 pub(crate) mod hash;
 pub(crate) mod interrupt;
 pub(crate) mod lock;
+pub(crate) mod parallel;
 pub(crate) mod plot;
 pub(crate) mod pulse;
 pub(crate) mod shard;
+pub(crate) mod table;

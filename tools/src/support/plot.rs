@@ -7,7 +7,7 @@ use plotters::prelude::*;
 
 const WIDTH: u32 = 800;
 const PANEL_HEIGHT: u32 = 320;
-const FONT: &str = "sans-serif";
+pub(super) const FONT: &str = "sans-serif";
 const INK: RGBColor = RGBColor(31, 95, 168);
 
 #[derive(Debug, thiserror::Error)]
@@ -29,17 +29,31 @@ pub(crate) struct Panel {
 
 /// Draws the panels one above another.
 pub(crate) fn svg(panels: &[Panel]) -> Result<String, PlotError> {
+    sheet(panels, PANEL_HEIGHT, Panel::draw)
+}
+
+/// A sheet with an area of that height for each panel.
+pub(super) fn sheet<P>(
+    panels: &[P],
+    height: u32,
+    draw: impl Fn(&P, &DrawingArea<SVGBackend<'_>, Shift>) -> Result<(), PlotError>,
+) -> Result<String, PlotError> {
     let mut text = String::new();
     {
-        let size = (WIDTH, PANEL_HEIGHT * panels.len() as u32);
+        let size = (WIDTH, height * panels.len() as u32);
         let sheet = SVGBackend::with_string(&mut text, size).into_drawing_area();
         sheet.fill(&WHITE)?;
         for (panel, area) in panels.iter().zip(sheet.split_evenly((panels.len(), 1))) {
-            panel.draw(&area)?;
+            draw(panel, &area)?;
         }
         sheet.present()?;
     }
     Ok(text)
+}
+
+/// The label of a tick, without a trailing zero or the sign of a zero.
+pub(super) fn plain_number(value: &f64) -> String {
+    format!("{}", (value * 1e6).round() / 1e6 + 0.0)
 }
 
 impl Panel {
@@ -58,14 +72,13 @@ impl Panel {
             .x_label_area_size(40)
             .y_label_area_size(56)
             .build_cartesian_2d(0.0..end, heights.clone())?;
-        let plain = |value: &f64| format!("{}", (value * 1e6).round() / 1e6 + 0.0);
         chart
             .configure_mesh()
             .max_light_lines(0)
             .bold_line_style(BLACK.mix(0.08))
             .label_style((FONT, 15))
-            .x_label_formatter(&plain)
-            .y_label_formatter(&plain)
+            .x_label_formatter(&plain_number)
+            .y_label_formatter(&plain_number)
             .x_desc(self.x_label)
             .y_desc(self.y_label)
             .draw()?;

@@ -68,6 +68,25 @@ impl<F: Family> Draughts<F> {
         false
     }
 
+    /// The mover's pieces that have a jump, and the pieces that they can jump first.
+    pub(super) fn first_jumps(&self, position: &Position<F::Bits>) -> (F::Bits, F::Bits) {
+        let empty = self.empty(position);
+        let (mut jumpers, mut victims) = (F::Bits::NONE, F::Bits::NONE);
+        for &direction in F::CAPTURE_DIRECTIONS {
+            let of_men = self.victims(position, direction);
+            jumpers |= F::step(of_men, -direction);
+            victims |= of_men;
+            for from in (position.own & position.kings).members() {
+                let target = F::king_target(from, direction, empty) & position.enemy;
+                if (F::step(target, direction) & empty).any() {
+                    jumpers |= F::Bits::of(from);
+                    victims |= target;
+                }
+            }
+        }
+        (jumpers, victims)
+    }
+
     /// Where men land that can jump again, or may be able to after being crowned.
     #[inline(always)]
     fn stopovers(&self, position: &Position<F::Bits>) -> F::Bits {

@@ -18,6 +18,7 @@ mod route;
 mod rules;
 mod simple_eval;
 mod square_text;
+mod style_eval;
 mod trained_eval;
 mod variant;
 mod variants;

@@ -17,6 +17,8 @@ pub(crate) struct SimpleEval<B> {
     bonus_digits: [[B; DIGITS]; 2],
     bonus_unit: i32,
     king: i32,
+    /// Half of what a quiet move gains, so that lines of odd and even length compare.
+    tempo: i32,
     /// -1 where the aim is to run out of moves.
     sign: i32,
 }
@@ -36,7 +38,7 @@ fn bonus(size: u8, x: u8, y: u8) -> u8 {
 }
 
 impl<B: Bits> SimpleEval<B> {
-    pub(crate) fn new<F: Family<Bits = B>>(rules: &Draughts<F>) -> Self {
+    pub(crate) fn new<F: Family<Bits = B>>(rules: &Draughts<F>, has_tempo: bool) -> Self {
         let variant = rules.variant;
         let (size, last) = (variant.size(), variant.size() - 1);
         let digits = |turned: bool| {
@@ -54,6 +56,7 @@ impl<B: Bits> SimpleEval<B> {
                 2
             },
             king: if F::FLIES { 300 } else { 140 },
+            tempo: i32::from(has_tempo),
             sign: if variant.goal == Goal::Giveaway {
                 -1
             } else {
@@ -79,6 +82,6 @@ impl<B: Bits> SimpleEval<B> {
         let seat = position.mover();
         let lead = self.side(position.own, position.kings, seat)
             - self.side(position.enemy, position.kings, 1 - seat);
-        self.sign * lead
+        self.sign * (lead + self.tempo)
     }
 }

@@ -147,6 +147,7 @@ mod tests {
         let mut running = TrainedEval::new(&rules, weights.clone());
         let mut random = ChaCha8Rng::seed_from_u64(1);
         let mut position = rules.initial();
+        let mut total_error = 0.0;
         for _ in 0..600 {
             let value = match Modern::detect() {
                 Some(cpu) => running.evaluate(cpu, &position),
@@ -158,7 +159,8 @@ mod tests {
             let inputs = rules.inputs(&position);
             let logit = Learner(&exact).logit(&inputs, rules.variant.head(inputs.len()));
             let error = value as f32 - logit * weights.logit_value();
-            assert!(error.abs() < 4.0, "{game} {position:?}: {error}");
+            assert!(error.abs() < 15.0, "{game} {position:?}: {error}");
+            total_error += error.abs();
 
             let mut moves = Vec::new();
             rules.moves(&position, &mut moves);
@@ -167,6 +169,7 @@ mod tests {
                 .map(|&mv| rules.play(&position, mv));
             position = next.unwrap_or(rules.initial());
         }
+        assert!(total_error / 600.0 < 1.5, "{game}: {total_error}");
     }
 
     #[test]

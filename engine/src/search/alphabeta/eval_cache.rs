@@ -20,6 +20,10 @@ impl Default for EvalCache {
 }
 
 impl EvalCache {
+    pub(super) fn clear(&mut self) {
+        self.0.fill(0);
+    }
+
     #[inline(always)]
     pub(super) fn prefetch(&self, key: u64) {
         prefetch(&self.0[key as usize % (1 << INDEX_BITS)]);

@@ -4,6 +4,7 @@
 //! one keeps the time, reports, and gives the result.
 
 mod eval_cache;
+mod frontier;
 mod history;
 mod node;
 mod ordering;
@@ -25,6 +26,7 @@ use crate::eval::Evaluate;
 use crate::games::Tactics;
 use crate::play::Play;
 use eval_cache::EvalCache;
+pub(super) use frontier::with_frontier;
 use history::History;
 use root::Root;
 use worker::Worker;
@@ -34,6 +36,13 @@ use worker::Worker;
 pub(crate) struct Memory {
     history: History,
     evaluations: EvalCache,
+}
+
+impl Memory {
+    pub(crate) fn clear(&mut self) {
+        self.history = History::default();
+        self.evaluations.clear();
+    }
 }
 
 /// What the threads of one search have in common.
@@ -50,13 +59,27 @@ struct Team<'a> {
     finished: AtomicBool,
 }
 
+impl<'a> Team<'a> {
+    fn new(job: &Job<'a>) -> Self {
+        Self {
+            limits: job.limits,
+            budget: Budget::new(job.limits, job.settings),
+            handicap: job.handicap,
+            control: job.control,
+            table: job.table,
+            selective: job.settings.selective,
+            nodes: AtomicU64::new(0),
+            finished: AtomicBool::new(false),
+        }
+    }
+}
+
 pub(super) fn search<G: Tactics, E: Evaluate<G>>(
     play: &Play<G>,
     evaluator: E,
     job: Job<'_>,
 ) -> Report {
     match Modern::detect() {
-        _ if play.legal.is_empty() => Report::default(),
         Some(cpu) => search_with(cpu, play, evaluator, job),
         None => search_with(Baseline, play, evaluator, job),
     }
@@ -68,18 +91,8 @@ fn search_with<G: Tactics, E: Evaluate<G>>(
     evaluator: E,
     job: Job<'_>,
 ) -> Report {
-    let team = &Team {
-        limits: job.limits,
-        budget: Budget::new(job.limits, job.settings),
-        handicap: job.handicap,
-        control: job.control,
-        table: job.table,
-        selective: job.settings.selective,
-        nodes: AtomicU64::new(0),
-        finished: AtomicBool::new(false),
-    };
-    let root =
-        |evaluator, memory| Root::new(Worker::new(cpu, team, &play.game, evaluator, memory), play);
+    let team = &Team::new(&job);
+    let root = |evaluator, memory| Root::new(Worker::new(cpu, team, play, evaluator, memory), play);
     let (memory, helpers) = job
         .memories
         .split_first_mut()

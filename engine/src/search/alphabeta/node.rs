@@ -63,7 +63,7 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
 
     /// Whether the position has occurred before. Whoever could do better would have done so then.
     #[inline(always)]
-    fn repeats(&self, position: &G::Position, ply: usize) -> bool {
+    pub(super) fn repeats(&self, position: &G::Position, ply: usize) -> bool {
         let plies = self.game.reversible_plies(position);
         if plies < 4 || !self.game.cycles_draw() {
             return false;

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::node::Window;
-use super::worker::{MAX_PLY, Worker};
+use super::worker::Worker;
 use crate::cpu::Cpu;
 use crate::eval::Evaluate;
 use crate::games::Tactics;
@@ -38,29 +38,17 @@ pub(super) struct Root<'a, G: Tactics, E, C> {
 }
 
 impl<'a, G: Tactics, E: Evaluate<G>, C: Cpu> Root<'a, G, E, C> {
-    pub(super) fn new(mut worker: Worker<'a, G, E, C>, play: &Play<G>) -> Self {
-        let game = &play.game;
-        // A client that asks for a move does not count this position as drawn, so neither do we.
-        let position = match game.plies_to_draw(&play.position) {
-            0 => game.without_draw_counts(&play.position),
-            _ => play.position,
-        };
-        let played = play.repeatable().iter().chain([&position]);
-        worker.keys = played.map(|earlier| game.key(earlier)).collect();
-        worker.root_index = worker.keys.len() - 1;
-        worker.keys.resize(worker.root_index + MAX_PLY + 1, 0);
-
-        let wanted = &worker.team.limits.root_moves;
-        let wants_all = wanted.iter().all(|id| id.0 >= play.legal.len());
+    pub(super) fn new(worker: Worker<'a, G, E, C>, play: &Play<G>) -> Self {
+        let position = play.position_to_search();
         let moves = (play.legal.iter().enumerate())
-            .filter(|&(place, _)| wants_all || wanted.contains(&MoveId(place)))
+            .filter(|&(place, _)| worker.team.limits.admits(place, play.legal.len()))
             .map(|(place, &mv)| RootMove {
                 mv,
                 value: 0,
                 line: vec![MoveId(place)],
             })
             .collect();
-        let is_forced = game.is_forced(&position);
+        let is_forced = play.game.is_forced(&position);
         let mut root = Self {
             worker,
             position,
@@ -132,10 +120,9 @@ impl<'a, G: Tactics, E: Evaluate<G>, C: Cpu> Root<'a, G, E, C> {
     /// Whether another iteration is not worth starting.
     fn has_enough(&self, depth: i32, lines: usize, unrest: f64, fall: Value) -> bool {
         let team = self.worker.team;
-        // Reductions can hide a shorter win, so the search goes well past the length of this one.
         let is_settled = |candidate: &RootMove<G::Move>| {
             value::is_decisive(candidate.value)
-                && depth.unsigned_abs() > 2 * value::distance(candidate.value) + 8
+                && value::is_past_doubt(value::distance(candidate.value), depth.unsigned_abs())
         };
         if team.limits.depth.is_none() && self.moves[..lines].iter().all(is_settled) {
             return true;
@@ -263,6 +250,7 @@ impl<'a, G: Tactics, E: Evaluate<G>, C: Cpu> Root<'a, G, E, C> {
                 self.worker.table.fullness()
             },
             lines: self.moves[..lines].iter().map(line).collect(),
+            from_book: false,
         }
     }
 }

@@ -6,6 +6,7 @@ use super::{EvalCache, History, Memory, Team};
 use crate::cpu::Cpu;
 use crate::eval::Evaluate;
 use crate::games::Tactics;
+use crate::play::Play;
 use crate::search::table::SharedTable;
 use crate::search::value::{MAX_EVAL, Value};
 
@@ -39,33 +40,40 @@ pub(super) struct Worker<'a, G: Tactics, E, C> {
     nodes: u64,
     nodes_reported: u64,
     next_poll: u64,
+    /// The count of nodes at which the current part of the search is given up.
+    ceiling: u64,
 }
 
 impl<'a, G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'a, G, E, C> {
     pub(super) fn new(
         cpu: C,
         team: &'a Team<'a>,
-        game: &G,
+        play: &Play<G>,
         evaluator: E,
         memory: &'a mut Memory,
     ) -> Self {
+        let played = play.repeatable().iter().chain([&play.position]);
+        let mut keys: Vec<u64> = played.map(|earlier| play.game.key(earlier)).collect();
+        let root_index = keys.len() - 1;
+        keys.resize(root_index + MAX_PLY + 1, 0);
         Self {
             cpu,
             team,
-            game: game.clone(),
+            game: play.game.clone(),
             table: team.table,
             history: &mut memory.history,
             evaluator,
             evaluations: &mut memory.evaluations,
             moves: Vec::with_capacity(1_024),
             order: Vec::with_capacity(1_024),
-            keys: Vec::new(),
-            root_index: 0,
+            keys,
+            root_index,
             lines: vec![Vec::new(); MAX_PLY + 2],
             deepest_ply: 0,
             aborted: false,
             nodes: 0,
             nodes_reported: 0,
+            ceiling: u64::MAX,
             // The first nodes are searched even if time is up, so that the move is no blunder.
             next_poll: team
                 .limits
@@ -111,6 +119,17 @@ impl<'a, G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'a, G, E, C> {
         }
     }
 
+    pub(super) fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    /// Starts a part of the search, which is aborted after `nodes` more.
+    pub(super) fn allow(&mut self, nodes: u64) {
+        self.ceiling = self.nodes + nodes;
+        self.next_poll = self.next_poll.min(self.ceiling);
+        self.aborted = false;
+    }
+
     /// Adds this thread's new nodes to the team's, and gives the total.
     pub(super) fn report_nodes(&mut self) -> u64 {
         let new = self.nodes - self.nodes_reported;
@@ -126,7 +145,8 @@ impl<'a, G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'a, G, E, C> {
             .limits
             .nodes
             .unwrap_or(u64::MAX)
-            .saturating_sub(self.report_nodes());
+            .saturating_sub(self.report_nodes())
+            .min(self.ceiling - self.nodes);
         let is_late = team.budget.is_some_and(|budget| {
             team.control
                 .clock_used()

@@ -30,7 +30,7 @@ pub(crate) struct Args {
     #[arg(long, value_enum, alias = "protocol")]
     proto: Option<Dialect>,
     /// The game to test it with
-    #[arg(long, value_name = "SPEC", default_value_t)]
+    #[arg(long, value_name = "SPEC", default_value_t, value_parser = GameSpec::load)]
     game: GameSpec,
     /// The engine's working directory
     #[arg(long, value_name = "DIRECTORY")]

@@ -63,12 +63,16 @@ impl Group {
 
     /// The plain value after the flag.
     pub(super) fn value<T: FromStr<Err: Display>>(&mut self) -> Usage<T> {
+        self.value_by(str::parse)
+    }
+
+    /// As [`value`](Self::value), with a reader of its own.
+    pub(super) fn value_by<T, E: Display>(&mut self, read: fn(&str) -> Result<T, E>) -> Usage<T> {
         if self.words.is_empty() {
             return Err(self.error("expected a value"));
         }
         let word = self.words.remove(0);
-        word.parse()
-            .map_err(|error| UsageError::new(format!("{} {word}", self.flag), error))
+        read(&word).map_err(|error| UsageError::new(format!("{} {word}", self.flag), error))
     }
 
     /// As [`value`](Self::value), for a number with bounds.

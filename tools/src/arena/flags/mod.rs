@@ -155,7 +155,9 @@ impl Draft {
             }
             "-each" => self.each.append(&mut keys.words),
             "-quick" => self.quick(keys)?,
-            "-game" | "-variant" => self.settings.game = keys.value()?,
+            "-game" | "-variant" => {
+                self.settings.game = keys.value_by(damka_engine::GameSpec::load)?
+            }
             "-drawrules" => self.settings.draws = keys.value()?,
 
             "-rounds" => schedule.rounds = Some(keys.number(1..=MAX_ROUNDS)?),

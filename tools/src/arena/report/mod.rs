@@ -2,7 +2,6 @@
 
 mod json;
 mod plot;
-mod table;
 mod text;
 
 use std::fmt::Display;

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use super::table;
 use crate::arena::results::{Entrant, FinishedGame, Results};
 use crate::arena::stats::{Rating, Tally};
+use crate::support::table;
 
 const RULE: &str = "--------------------------------------------------\n";
 

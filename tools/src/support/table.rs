@@ -1,7 +1,7 @@
 //! Text in aligned columns.
 
 /// Lays out rows of equal length. The column `names` is set to the left, the others to the right.
-pub(super) fn layout(rows: &[Vec<String>], names: usize) -> String {
+pub(crate) fn layout(rows: &[Vec<String>], names: usize) -> String {
     let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
     let widths = Vec::from_iter((0..rows.first().map_or(0, Vec::len)).filter_map(width));
     let line = |row: &Vec<String>| {
@@ -21,6 +21,6 @@ pub(super) fn layout(rows: &[Vec<String>], names: usize) -> String {
     rows.iter().map(line).collect()
 }
 
-pub(super) fn header(titles: &[&str]) -> Vec<String> {
+pub(crate) fn header(titles: &[&str]) -> Vec<String> {
     titles.iter().map(|&title| title.to_owned()).collect()
 }

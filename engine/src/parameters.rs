@@ -1,0 +1,140 @@
+//! What follows the colon in a game spec, and the text files that it can name.
+
+use std::fmt::Display;
+use std::io;
+use std::ops::RangeInclusive;
+use std::path::Path;
+use std::str::FromStr;
+
+use crate::error::{SpecError, excerpt};
+
+/// Gives the contents of a file that a [`GameSpec`](crate::GameSpec) names.
+pub type Resolver<'a> = &'a dyn Fn(&Path) -> io::Result<Vec<u8>>;
+
+/// The `key=value` pairs that a game has yet to take.
+pub(crate) struct Parameters<'a> {
+    game: &'static str,
+    pairs: Vec<(&'a str, &'a str)>,
+    resolver: Resolver<'a>,
+}
+
+impl<'a> Parameters<'a> {
+    pub(crate) fn new(game: &'static str, text: &'a str, resolver: Resolver<'a>) -> Self {
+        let mut pairs = Vec::new();
+        let mut rest = text.trim();
+        while !rest.is_empty() {
+            let (pair, after) = rest.split_once(',').unwrap_or((rest, ""));
+            let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
+            if key.trim().eq_ignore_ascii_case("file") {
+                // A path may hold commas, so it takes all that is left.
+                pairs.push(("file", rest.split_once('=').map_or("", |it| it.1.trim())));
+                break;
+            }
+            pairs.push((key.trim(), value.trim()));
+            rest = after;
+        }
+        Self {
+            game,
+            pairs,
+            resolver,
+        }
+    }
+
+    /// The value of `key` as `read` understands it, or `default` if it is not given.
+    pub(crate) fn take<T>(
+        &mut self,
+        key: &'static str,
+        default: T,
+        expected: impl Display,
+        read: impl FnOnce(&str) -> Option<T>,
+    ) -> Result<T, SpecError> {
+        let Some(text) = self.remove(key) else {
+            return Ok(default);
+        };
+        read(text).ok_or_else(|| {
+            self.refuse(format_args!(
+                "{key} takes {expected}, not '{}'",
+                excerpt(text)
+            ))
+        })
+    }
+
+    pub(crate) fn number<T: FromStr + PartialOrd + Display>(
+        &mut self,
+        key: &'static str,
+        default: T,
+        range: RangeInclusive<T>,
+    ) -> Result<T, SpecError> {
+        let expected = format!("a whole number from {} to {}", range.start(), range.end());
+        self.take(key, default, expected, |text| {
+            text.parse().ok().filter(|number| range.contains(number))
+        })
+    }
+
+    /// The file that `file=` names, if it is given.
+    pub(crate) fn file(&mut self) -> Result<Option<TextFile>, SpecError> {
+        let Some(path) = self.remove("file") else {
+            return Ok(None);
+        };
+        let mut file = TextFile {
+            path: path.to_owned(),
+            text: String::new(),
+        };
+        let bytes = (self.resolver)(path.as_ref()).map_err(|error| file.refuse(None, error))?;
+        file.text = String::from_utf8(bytes).map_err(|error| {
+            let sound = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+            let line = sound.split(|&byte| byte == b'\n').count();
+            file.refuse(Some(line), "the text is not UTF-8")
+        })?;
+        Ok(Some(file))
+    }
+
+    /// An error for parameters that are wrong together.
+    pub(crate) fn refuse(&self, cause: impl Display) -> SpecError {
+        SpecError::Value {
+            game: self.game,
+            cause: cause.to_string(),
+        }
+    }
+
+    /// An error for the first parameter that was not taken.
+    pub(crate) fn finish(self) -> Result<(), SpecError> {
+        self.pairs.first().map_or(Ok(()), |(key, _)| {
+            Err(SpecError::Parameter {
+                game: self.game,
+                parameter: excerpt(key),
+            })
+        })
+    }
+
+    /// Where a key is given twice, the last counts.
+    fn remove(&mut self, key: &str) -> Option<&'a str> {
+        let given = self
+            .pairs
+            .extract_if(.., |pair| pair.0.eq_ignore_ascii_case(key));
+        given.last().map(|(_, value)| value)
+    }
+}
+
+pub(crate) struct TextFile {
+    pub(crate) path: String,
+    text: String,
+}
+
+impl TextFile {
+    /// Each line that holds more than a `#` comment, with its number.
+    pub(crate) fn lines(&self) -> impl Iterator<Item = (usize, &str)> {
+        let text = self.text.trim_start_matches('\u{feff}');
+        let lines = text.lines().flat_map(|line| line.split('\r'));
+        let contents = lines.map(|line| line.split_once('#').map_or(line, |it| it.0).trim());
+        (1..).zip(contents).filter(|(_, line)| !line.is_empty())
+    }
+
+    pub(crate) fn refuse(&self, line: Option<usize>, cause: impl Display) -> SpecError {
+        SpecError::File {
+            path: self.path.clone().into(),
+            line,
+            cause: cause.to_string(),
+        }
+    }
+}

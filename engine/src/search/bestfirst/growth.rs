@@ -1,0 +1,191 @@
+//! The work on the leaf that was picked: a deeper search if that is cheap, or else branching.
+
+use super::Frontier;
+use super::costs::{Costs, Mark, PLY, PROVEN, Penalty, Step, Trend};
+use crate::search::pace::Pace;
+use crate::search::tree::{self, Arena, EXCLUDED, Leaf, Node, NodeId, ROOT, Tree};
+use crate::search::value::{self, INFINITY, Value};
+use crate::search::{Job, Line, MAX_DEPTH, Report};
+
+/// One search at the frontier gets at most one in this many of the nodes.
+const SHARES: u64 = 100;
+
+/// A smaller allowance is not worth a search. Playing out captures may always take this much.
+const LEAST_ALLOWANCE: u64 = 32;
+
+/// The deepest search at a leaf. With the tree's plies it stays within alpha-beta's longest line.
+const MAX_LEAF_DEPTH: u8 = 40;
+const MAX_TREE_PLY: usize = 120;
+
+/// The steps that are made even if time is up, so that the move is no blunder.
+const FIRST_STEPS: u64 = 16;
+
+struct Growth<'a> {
+    frontier: &'a mut dyn Frontier,
+    costs: Costs<'a>,
+    pace: Pace<'a>,
+    path: Vec<usize>,
+    leaves: Vec<Leaf>,
+}
+
+pub(super) fn grow(
+    frontier: &mut dyn Frontier,
+    job: Job<'_>,
+    arena: &mut Arena,
+    penalty: Penalty,
+) -> Report {
+    let capacity = arena.bytes / (size_of::<Node>() + size_of::<Mark>());
+    let (tree, marks) = arena.parts::<Vec<Mark>>();
+    tree.plant(frontier.evaluate(), capacity);
+    tree::reserve(marks, capacity);
+    marks.push(Mark::default());
+    let moves = frontier.count_moves();
+    let mut growth = Growth {
+        frontier,
+        costs: Costs {
+            tree,
+            marks,
+            penalty,
+        },
+        pace: Pace::new(&job, moves),
+        path: Vec::new(),
+        leaves: Vec::new(),
+    };
+    growth.branch(ROOT, moves, |place| job.limits.admits(place, moves));
+    growth.run(job)
+}
+
+impl Growth<'_> {
+    fn run(&mut self, job: Job<'_>) -> Report {
+        let count = job.settings.multi_pv;
+        let last_depth = job.limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH);
+        let (mut level, mut depth) = (0, 0);
+        let (mut lines, mut root_moves) = (Vec::new(), Vec::new());
+        for steps in 0.. {
+            let step = self.costs.first_step(count, &mut root_moves);
+            // A value that has just changed makes some cheap leaves matter. Until those are
+            // done, the answer from before is the better founded.
+            if step.cost >= level {
+                level = level.max(step.cost);
+                lines = self.lines(count);
+            }
+            if level == PROVEN {
+                depth = depth
+                    .max(self.costs.tree.deepest_ply() as u32)
+                    .min(last_depth);
+                break;
+            }
+            if (level / PLY) as u32 > depth {
+                depth = ((level / PLY) as u32).min(last_depth);
+                (job.progress)(&self.report(depth, lines.clone()));
+                if depth == last_depth || (job.limits.depth.is_none() && is_settled(&lines, depth))
+                {
+                    break;
+                }
+            }
+            if (steps >= FIRST_STEPS && self.pace.is_up()) || !self.work_on(step) {
+                break;
+            }
+        }
+        self.report(depth, lines)
+    }
+
+    fn lines(&self, count: usize) -> Vec<Line> {
+        self.costs.tree.lines(count, |id| self.costs.merit(id))
+    }
+
+    fn report(&self, depth: u32, lines: Vec<Line>) -> Report {
+        (self.pace).report(self.costs.tree, depth, self.frontier.nodes(), lines)
+    }
+
+    /// The most nodes for one search at the frontier: a share of those made so far, and so at
+    /// most that share of the budget, whatever limit ends the search.
+    fn allowance(&self) -> u64 {
+        self.frontier.nodes() / SHARES
+    }
+
+    /// Walks to the cheapest leaf, and learns more about it. False if the nodes have run out.
+    fn work_on(&mut self, mut step: Step) -> bool {
+        let mut gap = step.gap;
+        self.path.clear();
+        loop {
+            self.path.push(self.costs.tree.place(step.node));
+            if self.costs.tree[step.node].children().is_empty() {
+                break;
+            }
+            step = self.costs.cheapest_step(step.node, step.trend);
+            gap += step.gap;
+        }
+        self.frontier.go_to(&self.path);
+        let (id, moves) = (step.node, self.frontier.count_moves());
+        let nodes_left = self.pace.node_limit.saturating_sub(self.frontier.nodes());
+        if moves as u64 > nodes_left {
+            return false;
+        }
+        let mark = self.costs.marks[id as usize];
+        let can_branch = self.costs.tree.has_room_for(moves) && self.path.len() < MAX_TREE_PLY;
+        let can_deepen = mark.next_depth(step.trend) <= MAX_LEAF_DEPTH;
+        // A ply more takes about twice the nodes.
+        let is_cheap = (2 * u64::from(mark.effort)).max(LEAST_ALLOWANCE) <= self.allowance();
+        if can_branch && !(can_deepen && is_cheap) {
+            self.branch(id, moves, |_| true);
+            return true;
+        }
+        if can_deepen {
+            // With the arena full, a search that runs out goes on next time from the hash table.
+            self.deepen(id, step.trend, gap);
+        } else {
+            self.costs.marks[id as usize] = Mark::of_leaf(true);
+        }
+        self.costs.back_up(self.costs.tree[id].parent);
+        true
+    }
+
+    fn branch(&mut self, id: NodeId, moves: usize, admits: impl Fn(usize) -> bool) {
+        self.leaves.clear();
+        for place in 0..moves.min(Tree::MAX_CHILDREN) {
+            let allowance = self.allowance().max(LEAST_ALLOWANCE);
+            self.leaves.push(if admits(place) {
+                self.frontier.leaf(place, allowance)
+            } else {
+                Leaf::ending(EXCLUDED)
+            });
+        }
+        self.costs.tree.branch(id, &self.leaves);
+        let marks = self.leaves.iter().map(|leaf| Mark::of_leaf(leaf.is_final));
+        self.costs.marks.extend(marks);
+        self.costs.back_up(id);
+    }
+
+    /// Asks a ply deeper whether a leaf's value moves by more than `gap`, and so matters.
+    ///
+    /// That costs far less than finding the value, and mostly the answer is no.
+    fn deepen(&mut self, id: NodeId, trend: Trend, gap: Value) {
+        let (started, allowance) = (self.frontier.nodes(), self.allowance().max(LEAST_ALLOWANCE));
+        let mark = &mut self.costs.marks[id as usize];
+        let (old, depth) = (self.costs.tree[id].value(), mark.next_depth(trend));
+        let bar = match trend {
+            Trend::Up => old + gap,
+            Trend::Down => old - gap - 1,
+        };
+        let bar = bar.clamp(-INFINITY, INFINITY - 1);
+        if let Some(bound) = self.frontier.test(bar, depth, allowance) {
+            let value = match trend {
+                Trend::Up if bound <= bar => bound.min(old),
+                Trend::Down if bound > bar => bound.max(old),
+                _ => bound,
+            };
+            mark.record(trend, depth);
+            self.costs.tree.set_value(id, value);
+        }
+        mark.effort = u32::try_from(self.frontier.nodes() - started).unwrap_or(u32::MAX);
+    }
+}
+
+/// Whether every line ends the game, and the search has gone well past the length of each.
+fn is_settled(lines: &[Line], depth: u32) -> bool {
+    lines.iter().all(|line| {
+        let plies = line.score.plies_to_end();
+        plies.is_some_and(|plies| value::is_past_doubt(plies, depth))
+    })
+}

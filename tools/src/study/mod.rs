@@ -1,0 +1,81 @@
+//! `damka study`: the experiments of the source papers.
+
+mod duel;
+mod fast_mode;
+mod mean;
+mod time_deficit;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use crate::failure::Outcome;
+use crate::flags::{OutputFlag, ThreadsFlag};
+use crate::support::comparison_plot::{self, Comparison};
+use crate::support::files;
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    /// Compare the search methods at equal budgets, on random trees and at draughts
+    #[command(
+        after_help = "Example: damka study time-deficit --game tree:branching=5,depth=8 --budgets 30,155,780"
+    )]
+    TimeDeficit(time_deficit::Args),
+    /// Test whether the fast mode is quicker, plays better and shortens games
+    #[command(after_help = "Example: damka study fast-mode --horizons 4,6 --style control")]
+    FastMode(fast_mode::Args),
+}
+
+pub(crate) fn run(command: &Command) -> Outcome {
+    match command {
+        Command::TimeDeficit(args) => time_deficit::run(args),
+        Command::FastMode(args) => fast_mode::run(args),
+    }
+}
+
+/// What every study takes.
+#[derive(clap::Args)]
+struct Common {
+    /// Another number gives other trials
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Also write the results to this file
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Also draw them in this SVG file
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+    #[command(flatten)]
+    threads: ThreadsFlag,
+    #[command(flatten)]
+    output: OutputFlag,
+}
+
+impl Common {
+    /// Prints a part of the results: as `text`, or as a JSON object for each row.
+    fn print(&self, text: &str, rows: &[impl Serialize]) -> Outcome {
+        let mut out = io::stdout().lock();
+        if !self.output.json {
+            return Ok(writeln!(out, "{text}")?);
+        }
+        for row in rows {
+            writeln!(out, "{}", serde_json::to_string(row)?)?;
+        }
+        Ok(())
+    }
+
+    /// Writes the files that were asked for.
+    fn save(&self, rows: &[impl Serialize], panels: &[Comparison]) -> Outcome {
+        if let Some(path) = &self.csv {
+            let mut writer = csv::Writer::from_writer(Vec::new());
+            rows.iter().try_for_each(|row| writer.serialize(row))?;
+            writer.flush()?;
+            files::replace(path, writer.get_ref())?;
+        }
+        if let Some(path) = &self.plot {
+            files::replace(path, comparison_plot::svg(panels)?.as_bytes())?;
+        }
+        Ok(())
+    }
+}
