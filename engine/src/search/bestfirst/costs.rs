@@ -166,18 +166,12 @@ impl Costs<'_> {
         steps.min_by_key(|step| step.cost).expect("there is a move")
     }
 
-    /// Brings values and costs up to date, from a branched node to the root.
-    pub(super) fn back_up(&mut self, mut id: NodeId) {
-        loop {
-            let values = (self.tree[id].children()).map(|child| self.tree[child].value());
-            let best = values.max().expect("a branched node has a move");
-            self.tree.set_value(id, -best);
-            self.marks[id as usize].costs =
-                [Trend::Up, Trend::Down].map(|trend| self.cheapest_step(id, trend).cost);
-            if id == ROOT {
-                return;
-            }
-            id = self.tree[id].parent;
-        }
+    /// Brings a branched node's value and costs up to date with those of its children.
+    pub(super) fn refresh(&mut self, id: NodeId) {
+        let values = (self.tree[id].children()).map(|child| self.tree[child].value());
+        let best = values.max().expect("a branched node has a move");
+        self.tree.set_value(id, -best);
+        self.marks[id as usize].costs =
+            [Trend::Up, Trend::Down].map(|trend| self.cheapest_step(id, trend).cost);
     }
 }

@@ -1,7 +1,7 @@
 //! The work on the leaf that was picked: a deeper search if that is cheap, or else branching.
 
 use super::Frontier;
-use super::costs::{Costs, Mark, PLY, PROVEN, Penalty, Step, Trend};
+use super::costs::{Cost, Costs, Mark, PLY, PROVEN, Penalty, Step, Trend};
 use crate::search::pace::Pace;
 use crate::search::tree::{self, Arena, EXCLUDED, Leaf, Node, NodeId, ROOT, Tree};
 use crate::search::value::{self, INFINITY, Value};
@@ -17,8 +17,11 @@ const LEAST_ALLOWANCE: u64 = 32;
 const MAX_LEAF_DEPTH: u8 = 40;
 const MAX_TREE_PLY: usize = 120;
 
-/// The steps that are made even if time is up, so that the move is no blunder.
-const FIRST_STEPS: u64 = 16;
+/// Leaves that cost at most this more than the cheapest are taken in the same walk down the tree.
+const SLACK: Cost = PLY / 4;
+
+/// The nodes that are made even if time is up, so that the move is no blunder.
+const FIRST_NODES: u64 = 200;
 
 struct Growth<'a> {
     frontier: &'a mut dyn Frontier,
@@ -26,6 +29,7 @@ struct Growth<'a> {
     pace: Pace<'a>,
     path: Vec<usize>,
     leaves: Vec<Leaf>,
+    is_over: bool,
 }
 
 pub(super) fn grow(
@@ -50,6 +54,7 @@ pub(super) fn grow(
         pace: Pace::new(&job, moves),
         path: Vec::new(),
         leaves: Vec::new(),
+        is_over: false,
     };
     growth.branch(ROOT, moves, |place| job.limits.admits(place, moves));
     growth.run(job)
@@ -61,7 +66,7 @@ impl Growth<'_> {
         let last_depth = job.limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH);
         let (mut level, mut depth) = (0, 0);
         let (mut lines, mut root_moves) = (Vec::new(), Vec::new());
-        for steps in 0.. {
+        loop {
             let step = self.costs.first_step(count, &mut root_moves);
             // A value that has just changed makes some cheap leaves matter. Until those are
             // done, the answer from before is the better founded.
@@ -83,9 +88,14 @@ impl Growth<'_> {
                     break;
                 }
             }
-            if (steps >= FIRST_STEPS && self.pace.is_up()) || !self.work_on(step) {
+            if self.is_over {
                 break;
             }
+            // While leaves get no searches, each node is precious, and the order is exact.
+            let is_exact = self.allowance() < LEAST_ALLOWANCE;
+            let limit = if is_exact { step.cost } else { level + SLACK };
+            self.follow(step, 0, limit - step.cost);
+            self.costs.refresh(ROOT);
         }
         self.report(depth, lines)
     }
@@ -104,41 +114,53 @@ impl Growth<'_> {
         self.frontier.nodes() / SHARES
     }
 
-    /// Walks to the cheapest leaf, and learns more about it. False if the nodes have run out.
-    fn work_on(&mut self, mut step: Step) -> bool {
-        let mut gap = step.gap;
-        self.path.clear();
-        loop {
-            self.path.push(self.costs.tree.place(step.node));
-            if self.costs.tree[step.node].children().is_empty() {
-                break;
+    /// Works below a step on the leaves that cost at most `spare` more than its cheapest, until
+    /// none is left or its value changes. `gap` is what the steps above it give up.
+    fn follow(&mut self, step: Step, gap: Value, spare: Cost) {
+        let Step { node, trend, .. } = step;
+        let (gap, value) = (gap + step.gap, self.costs.tree[node].value());
+        let limit = (self.costs.marks[node as usize].cost(trend) + spare).min(PROVEN - 1);
+        self.path.push(self.costs.tree.place(node));
+        while !self.is_over
+            && self.costs.tree[node].value() == value
+            && self.costs.marks[node as usize].cost(trend) <= limit
+        {
+            if self.costs.tree[node].children().is_empty() {
+                self.work_on(node, trend, gap);
+            } else {
+                let next = self.costs.cheapest_step(node, trend);
+                self.follow(next, gap, limit - next.cost);
+                self.costs.refresh(node);
             }
-            step = self.costs.cheapest_step(step.node, step.trend);
-            gap += step.gap;
         }
+        self.path.pop();
+    }
+
+    /// Learns more about the leaf at the end of the path.
+    fn work_on(&mut self, id: NodeId, trend: Trend, gap: Value) {
         self.frontier.go_to(&self.path);
-        let (id, moves) = (step.node, self.frontier.count_moves());
-        let nodes_left = self.pace.node_limit.saturating_sub(self.frontier.nodes());
-        if moves as u64 > nodes_left {
-            return false;
-        }
         let mark = self.costs.marks[id as usize];
-        let can_branch = self.costs.tree.has_room_for(moves) && self.path.len() < MAX_TREE_PLY;
-        let can_deepen = mark.next_depth(step.trend) <= MAX_LEAF_DEPTH;
+        let can_deepen = mark.next_depth(trend) <= MAX_LEAF_DEPTH;
         // A ply more takes about twice the nodes.
         let is_cheap = (2 * u64::from(mark.effort)).max(LEAST_ALLOWANCE) <= self.allowance();
-        if can_branch && !(can_deepen && is_cheap) {
-            self.branch(id, moves, |_| true);
-            return true;
-        }
-        if can_deepen {
-            // With the arena full, a search that runs out goes on next time from the hash table.
-            self.deepen(id, step.trend, gap);
+        if can_deepen && is_cheap {
+            self.deepen(id, trend, gap);
         } else {
-            self.costs.marks[id as usize] = Mark::of_leaf(true);
+            let moves = self.frontier.count_moves();
+            if self.frontier.nodes() + moves as u64 > self.pace.node_limit {
+                self.is_over = true;
+            } else if self.costs.tree.has_room_for(moves) && self.path.len() < MAX_TREE_PLY {
+                self.branch(id, moves, |_| true);
+            } else if can_deepen {
+                // With the arena full, a search that runs out goes on next time from the hash table.
+                self.deepen(id, trend, gap);
+            } else {
+                self.costs.marks[id as usize] = Mark::of_leaf(true);
+            }
         }
-        self.costs.back_up(self.costs.tree[id].parent);
-        true
+        let nodes = self.frontier.nodes();
+        self.is_over |=
+            nodes >= self.pace.node_limit || (nodes >= FIRST_NODES && self.pace.is_up());
     }
 
     fn branch(&mut self, id: NodeId, moves: usize, admits: impl Fn(usize) -> bool) {
@@ -154,7 +176,7 @@ impl Growth<'_> {
         self.costs.tree.branch(id, &self.leaves);
         let marks = self.leaves.iter().map(|leaf| Mark::of_leaf(leaf.is_final));
         self.costs.marks.extend(marks);
-        self.costs.back_up(id);
+        self.costs.refresh(id);
     }
 
     /// Asks a ply deeper whether a leaf's value moves by more than `gap`, and so matters.
