@@ -151,6 +151,30 @@ fn every_method_reports_and_ends_when_stopped_or_when_its_arena_is_full() {
 }
 
 #[test]
+fn every_method_ends_soon_if_it_is_stopped_or_out_of_time_from_the_start() {
+    let mut state = crate::state("russian", "B:WKc5,Kf8:BKh2,h6");
+    for _ in 0..12 {
+        for &algorithm in Algorithm::ALL {
+            let (stopped, mut limits) = (Control::new(), Limits::default());
+            stopped.stop();
+            let first = engine(algorithm).search(&*state, &limits, &stopped, &mut |_| {});
+            limits.move_time = Some(std::time::Duration::ZERO);
+            let second = engine(algorithm).search(&*state, &limits, &Control::new(), &mut |_| {});
+            for report in [first, second] {
+                assert!(
+                    report.best_move().is_some() && report.nodes < 5_000,
+                    "{algorithm}"
+                );
+            }
+        }
+        state.play(state.legal_moves()[0]);
+        if state.outcome().is_some() {
+            break;
+        }
+    }
+}
+
+#[test]
 fn method_1_builds_the_levels_of_perft_and_the_fast_mode_only_those_after_a_capture() {
     let start = "russian"
         .parse::<GameSpec>()

@@ -152,8 +152,8 @@ impl<'a, G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'a, G, E, C> {
                 .clock_used()
                 .is_some_and(|used| used >= budget.deadline)
         });
-        self.aborted =
-            nodes_left == 0 || is_late || team.control.is_stopped() || team.finished.load(Relaxed);
+        let is_told = is_late || team.control.is_stopped() || team.finished.load(Relaxed);
+        self.aborted = nodes_left == 0 || (is_told && self.nodes >= POLL_INTERVAL);
         if !self.aborted {
             self.next_poll = self.nodes + nodes_left.min(POLL_INTERVAL);
         }

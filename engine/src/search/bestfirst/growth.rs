@@ -29,6 +29,8 @@ struct Growth<'a> {
     pace: Pace<'a>,
     path: Vec<usize>,
     leaves: Vec<Leaf>,
+    /// The times that a leaf was worked on.
+    visits: u64,
     is_over: bool,
 }
 
@@ -54,6 +56,7 @@ pub(super) fn grow(
         pace: Pace::new(&job, moves),
         path: Vec::new(),
         leaves: Vec::new(),
+        visits: 0,
         is_over: false,
     };
     growth.branch(ROOT, moves, |place| job.limits.admits(place, moves));
@@ -159,8 +162,10 @@ impl Growth<'_> {
             }
         }
         let nodes = self.frontier.nodes();
-        self.is_over |=
-            nodes >= self.pace.node_limit || (nodes >= FIRST_NODES && self.pace.is_up());
+        // Once time is up the frontier makes no more nodes, so the visits count too.
+        self.visits += 1;
+        let has_begun = nodes + self.visits >= FIRST_NODES;
+        self.is_over |= nodes >= self.pace.node_limit || (has_begun && self.pace.is_up());
     }
 
     fn branch(&mut self, id: NodeId, moves: usize, admits: impl Fn(usize) -> bool) {
