@@ -63,7 +63,7 @@ impl<G: Tactics + Evaluated> Search<'_, '_, G> {
     /// Branches a node, unless a limit has been reached.
     fn branch(&mut self, id: NodeId) -> bool {
         self.branchings = self.branchings.wrapping_add(1);
-        let is_up = self.branchings % POLL_INTERVAL == 0 && self.pace.is_up();
+        let is_up = self.branchings.is_multiple_of(POLL_INTERVAL) && self.pace.is_up();
         !is_up && self.grower.branch(id, self.pace.node_limit)
     }
 
