@@ -52,7 +52,7 @@ impl Peer {
 }
 
 fn start(arguments: &str) -> Engine {
-    let arguments = format!("dxp --hash 1 --pause 0 --json {arguments}");
+    let arguments = format!("dxp --hash 1 --book=false --pause 0 --json {arguments}");
     Engine::start(&arguments.split_whitespace().collect::<Vec<_>>())
 }
 
