@@ -31,7 +31,7 @@ def main() -> None:
     for arcs, results in zip(sizes, zip(*rounds, strict=True), strict=True):
         seconds, size = map(median, zip(*results, strict=True))
         rate = arcs / seconds / 1e6
-        print(f"{arcs:10} arcs: {seconds:.3f} s, {rate:.1f} million a second, {size:.1f} bytes each")
+        print(f"{arcs:10} arcs: {seconds:.3f} s, {rate:.1f} million/s, {size:.1f} bytes each")
 
 
 if __name__ == "__main__":
