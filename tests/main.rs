@@ -6,4 +6,5 @@ mod commands;
 mod engine;
 mod harness;
 mod study;
+mod tables;
 mod train;

@@ -8,7 +8,7 @@ use crate::choice::choice;
 use crate::container;
 use crate::engine::Algorithm;
 use crate::error::{SpecError, excerpt};
-use crate::games::draughts::{Draughts, Family, FamilyName, Variant, family};
+use crate::games::draughts::{Draughts, Variant, family_of};
 use crate::games::weighted_tree::WeightedTree;
 use crate::parameters::{Parameters, Resolver};
 use crate::play::Play;
@@ -86,22 +86,11 @@ impl GameSpec {
 
     /// A new game at its initial position.
     pub fn start(&self, draws: DrawRules) -> Box<dyn GameState> {
-        fn start<F: Family>(variant: &'static Variant, draws: DrawRules) -> Box<dyn GameState> {
-            let game = Draughts::<F>::new(variant, draws);
-            Box::new(Play::new(variant.spec(), game))
-        }
-        let variant = match &self.0 {
-            Kind::Draughts(variant) => variant,
-            Kind::Tree(tree) => return Box::new(Play::new(self.clone(), tree.clone())),
-        };
-        match variant.family {
-            FamilyName::Flying => start::<family::Flying>(variant, draws),
-            FamilyName::Wide => start::<family::Wide>(variant, draws),
-            FamilyName::Spanish => start::<family::Spanish>(variant, draws),
-            FamilyName::Short => start::<family::Short>(variant, draws),
-            FamilyName::Frisian => start::<family::Frisian>(variant, draws),
-            FamilyName::Thai => start::<family::Thai>(variant, draws),
-            FamilyName::Turkish => start::<family::Turkish>(variant, draws),
+        match &self.0 {
+            Kind::Draughts(variant) => family_of!(variant, F => {
+                Box::new(Play::new(self.clone(), Draughts::<F>::new(variant, draws)))
+            }),
+            Kind::Tree(tree) => Box::new(Play::new(self.clone(), tree.clone())),
         }
     }
 

@@ -10,11 +10,13 @@ use crate::eval::{Eval, Style};
 use crate::network::Weights;
 use crate::search::alphabeta::Memory;
 use crate::search::chernov::ChernovSettings;
+use crate::search::endgame::Prober;
 use crate::search::level::Handicap;
 use crate::search::table::Table;
 use crate::search::tree::{Arena, Tree};
-use crate::search::{Control, Job, Limits, MAX_LEVEL, Report};
+use crate::search::{Control, Job, Kept, Limits, MAX_LEVEL, Report};
 use crate::state::GameState;
+use crate::tables::{MAX_TABLE_PIECES, Tables};
 
 /// The most search threads.
 pub const MAX_THREADS: usize = 256;
@@ -64,6 +66,10 @@ pub struct Settings {
     pub style: Style,
     /// The opening book.
     pub book: BookSettings,
+    /// Endgame tables. Only full strength uses them.
+    pub tables: Option<Tables>,
+    /// The most pieces of a position that is looked up in them.
+    pub table_pieces: u32,
     /// Weights for [`Eval::Trained`] to use in place of the shipped ones, in the game they belong to.
     pub weights: Option<Weights>,
     /// Playing strength, from 1 to [`MAX_LEVEL`].
@@ -86,6 +92,8 @@ impl Default for Settings {
             eval: Eval::default(),
             style: Style::default(),
             book: BookSettings::default(),
+            tables: None,
+            table_pieces: MAX_TABLE_PIECES,
             weights: None,
             level: MAX_LEVEL,
             seed: None,
@@ -132,6 +140,7 @@ struct Judge {
     style: Style,
     sigmas: [Option<i32>; 2],
     handicap: Option<Handicap>,
+    tables: Option<(Tables, u32)>,
 }
 
 /// Finds moves. See the [crate's example](crate).
@@ -144,7 +153,7 @@ pub struct Engine {
     hash_mib: Option<usize>,
     /// Whether the table has given its memory to the arena.
     is_table_lent: bool,
-    arena: Arena,
+    kept: Kept,
     memories: Vec<Memory>,
     judge: Option<Judge>,
     /// Stands in for `settings.seed`.
@@ -159,7 +168,7 @@ impl Engine {
             table: Table::tiny(),
             hash_mib: None,
             is_table_lent: false,
-            arena: Arena::default(),
+            kept: Kept::default(),
             memories: Vec::new(),
             judge: None,
             random_seed: rand::random(),
@@ -172,7 +181,7 @@ impl Engine {
     pub fn set_hash(&mut self, mib: usize) -> Result<(), HashError> {
         self.table.resize(mib)?;
         (self.hash_mib, self.is_table_lent) = (Some(mib), false);
-        self.arena = Arena::default();
+        self.kept.arena = Arena::default();
         Ok(())
     }
 
@@ -185,6 +194,7 @@ impl Engine {
     fn forget(&mut self) {
         self.table.clear();
         self.memories.iter_mut().for_each(Memory::clear);
+        self.kept.proofs = Default::default();
     }
 
     /// Searches until a limit is reached or `control` is stopped, and gives the final report.
@@ -199,7 +209,7 @@ impl Engine {
         control: &Control,
         progress: &mut dyn FnMut(&Report),
     ) -> Report {
-        self.arena.forget_tree();
+        self.kept.arena.forget_tree();
         let (game, seed) = (state.spec(), self.settings.seed.unwrap_or(self.random_seed));
         if !control.is_pondering()
             && let Some(report) = self.consult_book(state, limits, seed)
@@ -216,6 +226,10 @@ impl Engine {
             style: settings.style,
             sigmas: [settings.chernov.sigma_low, settings.chernov.sigma_high],
             handicap,
+            tables: settings
+                .tables
+                .clone()
+                .map(|it| (it, settings.table_pieces)),
         });
         if self.judge != judge {
             self.forget();
@@ -224,7 +238,9 @@ impl Engine {
         let reduced = handicap.map(|handicap| handicap.limit(limits));
         let threads = self.settings.threads.clamp(1, MAX_THREADS);
         self.memories.resize_with(threads, Memory::default);
+        let tables = settings.tables.as_ref().filter(|_| handicap.is_none());
         let job = Job {
+            tables: tables.and_then(|it| Prober::new(it, game, settings.table_pieces)),
             limits: reduced.as_ref().unwrap_or(limits),
             handicap,
             settings: &settings,
@@ -233,12 +249,12 @@ impl Engine {
             memories: &mut self.memories,
             progress,
         };
-        state.run_search(job, &mut self.arena)
+        state.run_search(job, &mut self.kept)
     }
 
     /// The tree that the latest search grew. Alpha-beta keeps none.
     pub fn tree(&self) -> Option<&Tree> {
-        self.arena.tree()
+        self.kept.arena.tree()
     }
 
     /// The book answers only a plain request for a move.
@@ -264,8 +280,8 @@ impl Engine {
             Algorithm::BestFirst => (false, mib.min(MAX_BEST_FIRST_MIB)),
             Algorithm::Method1 | Algorithm::Method2 | Algorithm::Fast => (true, mib),
         };
-        if (self.is_table_lent, self.arena.bytes) != (lends_table, arena_mib << 20) {
-            self.arena = Arena::of(arena_mib << 20);
+        if (self.is_table_lent, self.kept.arena.bytes) != (lends_table, arena_mib << 20) {
+            self.kept.arena = Arena::of(arena_mib << 20);
         }
         if std::mem::replace(&mut self.is_table_lent, lends_table) != lends_table {
             self.table = Table::tiny();

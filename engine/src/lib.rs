@@ -34,6 +34,7 @@ mod parameters;
 mod play;
 mod search;
 mod state;
+mod tables;
 
 pub use book::{Book, BookError, BookSettings};
 pub use catalog::{CatalogEntry, DrawRules, GameSpec, catalog};
@@ -50,6 +51,7 @@ pub use search::table::{DEFAULT_HASH_MIB, MAX_HASH_MIB};
 pub use search::tree::{Tree, TreeNode};
 pub use search::{Clock, Control, Limits, Line, MAX_DEPTH, MAX_LEVEL, Report, Score, perft};
 pub use state::{Cell, Counter, GameState, MoveDetail, MoveId, Outcome, Seat, Turn};
+pub use tables::{MAX_TABLE_PIECES, Probe, Tables, Wdl};
 
 /// Draughts by square numbers: variants, set-ups and routes.
 pub mod draughts {
@@ -62,4 +64,12 @@ pub mod training {
     pub use crate::book::{BookGrowth, Bud};
     pub use crate::container::{ContainerError, Format};
     pub use crate::network::{Example, Learner, MAX_INPUTS, Parameters, WEIGHT_LIMIT};
+}
+
+/// What `damka-tablebases` needs. It is no promise to other users.
+#[doc(hidden)]
+pub mod endings {
+    pub use crate::games::draughts::{Bit, Bits, Ending, EndingRules, Geometry};
+    pub use crate::search::available_memory;
+    pub use crate::tables::{Measure, TableSource, TableValue};
 }

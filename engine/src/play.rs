@@ -10,7 +10,7 @@ use crate::state::{Cell, Counter, GameState, MoveDetail, MoveId, Outcome, Turn};
 /// A game in progress, with its concrete types.
 #[derive(Clone, Debug)]
 pub(crate) struct Play<G: Game> {
-    spec: GameSpec,
+    pub(crate) spec: GameSpec,
     pub(crate) game: G,
     /// The positions before the current one, oldest first.
     pub(crate) earlier: Vec<G::Position>,

@@ -136,7 +136,7 @@ fn a_bad_position_is_never_searched() {
 fn what_is_unknown_or_idle_is_met_with_silence() {
     let mut engine = engine();
     engine.send(b"frobnicate a=\"\n\n\xff\nstop\nponder-hit\nnew-game\nlevel handicap=3 ply=9");
-    for name in ["bb-size", "initial-time"] {
+    for name in ["eval-noise", "initial-time"] {
         engine.send(format!("set-param name={name} value=4"));
     }
     assert_eq!(engine.ask("ping", ""), "pong");

@@ -61,11 +61,11 @@ fn hub_tolerates_the_arguments_that_bots_append() {
 fn a_bad_setting_is_named_and_ends_with_status_2() {
     let from_flag = Engine::start(&["ugi", "--threads", "0"]).exit();
     let from_variable = Engine::spawn(damka(&["hub"]).env("DAMKA_GAME", "chess")).exit();
-    let unknown = Engine::start(&["ugi", "--bb-size=6"]).exit();
+    let unknown = Engine::start(&["ugi", "--cpu-count=6"]).exit();
     for ((status, message), place) in [
         (from_flag, "--threads"),
         (from_variable, "DAMKA_GAME"),
-        (unknown, "--bb-size"),
+        (unknown, "--cpu-count"),
     ] {
         assert_eq!(status, Some(2));
         assert!(message.contains(place), "{message}");

@@ -39,7 +39,7 @@ fn the_handshake_declares_the_options() {
     let names: Vec<_> = options.iter().filter_map(|o| o.split(' ').next()).collect();
     let expected = "Game DrawRules Threads Hash Ponder MultiPV MoveOverhead Search Label SigmaLow \
                     SigmaHigh CutDepth CutValue Horizon Style Eval EvalFile Book BookFile BookPly \
-                    BookMargin Level Seed";
+                    BookMargin TablebasePath TablebasePieces TablebaseCache Level Seed";
     assert_eq!(names.join(" "), expected);
     assert!(options.contains(&"Ponder type check default false"));
     assert_eq!(run("uci").last().unwrap(), "uciok");

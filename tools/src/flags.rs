@@ -123,6 +123,9 @@ pub(crate) struct SearchFlags {
     /// Weights to use in place of the shipped ones
     #[arg(long, value_name = "FILE")]
     eval_file: Option<PathBuf>,
+    /// A folder of endgame tables
+    #[arg(long, value_name = "DIR")]
+    tablebase_path: Option<PathBuf>,
 }
 
 impl SearchFlags {
@@ -136,6 +139,8 @@ impl SearchFlags {
             weights.check_game(game)?;
             engine.settings.weights = Some(weights);
         }
+        let open = |path| damka_tablebases::open(path, damka_tablebases::DEFAULT_CACHE_MIB);
+        engine.settings.tables = self.tablebase_path.as_deref().map(open).transpose()?;
         engine.set_hash(self.hash)?;
         Ok(engine)
     }

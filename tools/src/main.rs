@@ -8,6 +8,7 @@ mod flags;
 mod inspect;
 mod study;
 mod support;
+mod tb;
 mod train;
 
 use std::process::ExitCode;
@@ -38,6 +39,9 @@ enum Command {
     Arena(arena::Command),
     /// Learn the evaluation from self-play
     Train(train::Args),
+    /// Build, check and read endgame tables
+    #[command(subcommand)]
+    Tb(tb::Command),
     /// Build and read opening books
     #[command(subcommand)]
     Book(book::Command),
@@ -52,6 +56,7 @@ fn run(cli: Cli) -> Outcome {
         Some(Command::Engine(command)) => engine::run(command),
         Some(Command::Inspect(command)) => inspect::run(command),
         Some(Command::Train(args)) => train::run(&args),
+        Some(Command::Tb(command)) => tb::run(&command),
         Some(Command::Book(command)) => book::run(&command),
         Some(Command::Study(command)) => study::run(&command),
         Some(Command::Arena(command)) => arena::run(command),

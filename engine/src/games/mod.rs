@@ -10,6 +10,7 @@ pub(crate) mod weighted_tree;
 use std::fmt::Debug;
 
 use crate::error::{FenError, MoveError};
+use crate::games::draughts::Ending;
 use crate::state::{Cell, Counter, MoveDetail, MoveId, Seat};
 
 /// The result of a finished game, for the side to move.
@@ -85,6 +86,27 @@ pub(crate) trait Tactics: Game {
 
     /// A number below [`MOVE_SLOTS`], shared by moves that tend to be good in the same positions.
     fn move_slot(&self, position: &Self::Position, mv: Self::Move) -> usize;
+
+    /// The pieces on the board, in a game that can have endgame tables.
+    #[inline(always)]
+    fn pieces(&self, _position: &Self::Position) -> u32 {
+        u32::MAX
+    }
+
+    /// The position as tables index it, unless none could hold it.
+    fn ending(&self, _position: &Self::Position) -> Option<Ending<u128>> {
+        None
+    }
+
+    /// As [`Game::key`], with the draw counters.
+    fn key_with_counters(&self, position: &Self::Position) -> u64 {
+        self.key(position)
+    }
+
+    /// The plies that no counter can cut short, whatever is played.
+    fn plies_safe_from_draws(&self, _position: &Self::Position) -> u32 {
+        u32::MAX
+    }
 }
 
 /// A game's text forms. `legal` is always what [`Game::moves`] gave for `position`.

@@ -5,6 +5,7 @@ mod bestfirst;
 mod budget;
 pub(crate) mod chernov;
 mod control;
+pub(crate) mod endgame;
 pub(crate) mod level;
 mod limits;
 mod pace;
@@ -20,11 +21,13 @@ pub use level::MAX_LEVEL;
 pub use limits::{Clock, Limits, MAX_DEPTH};
 pub use perft::perft;
 pub use report::{Line, Report, Score};
+pub use table_memory::available_memory;
 
 use crate::engine::{Algorithm, Settings};
 use crate::eval::Evaluated;
 use crate::games::Tactics;
 use crate::play::Play;
+use crate::tables::{MAX_TABLE_PIECES, Measure, TableValue, Tables};
 
 /// One request to search, whatever the game.
 pub struct Job<'a> {
@@ -33,16 +36,27 @@ pub struct Job<'a> {
     pub(crate) handicap: Option<level::Handicap>,
     pub(crate) control: &'a Control,
     pub(crate) table: table::SharedTable<'a>,
+    pub(crate) tables: Option<endgame::Prober<'a>>,
     /// One for each thread.
     pub(crate) memories: &'a mut [alphabeta::Memory],
     pub(crate) progress: &'a mut dyn FnMut(&Report),
+}
+
+/// What the searches other than alpha-beta keep from move to move.
+#[derive(Debug, Default)]
+pub struct Kept {
+    pub(crate) arena: tree::Arena,
+    pub(crate) proofs: endgame::Proofs,
 }
 
 /// The way from a [`GameState`](crate::GameState) back to its concrete types. Other crates cannot
 /// name this trait, so they cannot implement that one, and it is free to grow.
 pub trait Searchable {
     #[doc(hidden)]
-    fn run_search(&self, job: Job<'_>, arena: &mut tree::Arena) -> Report;
+    fn run_search(&self, job: Job<'_>, kept: &mut Kept) -> Report;
+
+    #[doc(hidden)]
+    fn table_value(&self, tables: &Tables, measure: Measure) -> Option<TableValue>;
 
     /// The network inputs that are on, unless the position is forced and so never evaluated.
     #[doc(hidden)]
@@ -53,9 +67,11 @@ pub trait Searchable {
 }
 
 impl<G: Tactics + Evaluated> Searchable for Play<G> {
-    fn run_search(&self, job: Job<'_>, arena: &mut tree::Arena) -> Report {
-        match job.settings.algorithm {
-            _ if self.legal.is_empty() => Report::default(),
+    fn run_search(&self, job: Job<'_>, Kept { arena, proofs }: &mut Kept) -> Report {
+        if self.legal.is_empty() {
+            return Report::default();
+        }
+        endgame::search(self, job, proofs, |job| match job.settings.algorithm {
             Algorithm::Method1 | Algorithm::Method2 | Algorithm::Fast => {
                 chernov::search(self, job, arena)
             }
@@ -63,7 +79,12 @@ impl<G: Tactics + Evaluated> Searchable for Play<G> {
             Algorithm::Auto | Algorithm::AlphaBeta => {
                 alphabeta::search(self, self.game.evaluator(job.settings), job)
             }
-        }
+        })
+    }
+
+    fn table_value(&self, tables: &Tables, measure: Measure) -> Option<TableValue> {
+        let prober = endgame::Prober::new(tables, &self.spec, MAX_TABLE_PIECES)?;
+        prober.value(&self.game, &self.position, measure)
     }
 
     fn quiet_inputs(&self) -> Option<Vec<u16>> {

@@ -40,6 +40,7 @@ impl<'a> Pace<'a> {
             depth,
             selective_depth: (tree.deepest_ply() as u32).max(depth),
             nodes,
+            table_hits: 0,
             elapsed: self.control.elapsed(),
             hash_full: tree.fullness(),
             lines,

@@ -14,13 +14,16 @@ pub enum Score {
     Win(u32),
     /// The game is lost in this many plies.
     Loss(u32),
+    /// The endgame tables have the game won, or lost if this is negative, but the draw counters
+    /// may interfere. Its size is between 8000 and 9000, and grows as the winner makes progress.
+    Table(i32),
 }
 
 impl Score {
-    /// The plies to the end of the game, if it is won or lost.
+    /// The plies to the end of the game, if they are known.
     pub fn plies_to_end(self) -> Option<u32> {
         match self {
-            Self::Eval(_) => None,
+            Self::Eval(_) | Self::Table(_) => None,
             Self::Win(plies) | Self::Loss(plies) => Some(plies),
         }
     }
@@ -46,6 +49,8 @@ pub struct Report {
     pub selective_depth: u32,
     /// Moves made, in all threads and quiescence included.
     pub nodes: u64,
+    /// The positions that were found in endgame tables.
+    pub table_hits: u64,
     /// The time since the search's [`Control`](crate::Control) was made.
     pub elapsed: Duration,
     /// The part of the hash table, or of the room for a tree, that this search has filled, in thousandths.

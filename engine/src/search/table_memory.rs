@@ -63,7 +63,7 @@ impl Words {
 }
 
 /// The bytes that can be touched without harm. A system may grant more, and then kill the process.
-fn available_memory() -> usize {
+pub fn available_memory() -> usize {
     let mut system = sysinfo::System::new();
     system.refresh_memory();
     if system.total_memory() == 0 {

@@ -210,7 +210,7 @@ impl std::ops::Index<NodeId> for Tree {
 /// The memory of a growing search. It is kept for the next one, since giving it back to the system
 /// can take longer than a move may.
 #[derive(Debug, Default)]
-pub struct Arena {
+pub(crate) struct Arena {
     /// The most that a search may fill.
     pub(crate) bytes: usize,
     tree: Tree,

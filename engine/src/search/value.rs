@@ -8,6 +8,8 @@ pub(crate) type Value = i32;
 pub(crate) const DRAW: Value = 0;
 /// The bound on evaluations.
 pub(crate) const MAX_EVAL: Value = 7_999;
+/// A win that only a table knows lies within 500 of this.
+pub(crate) const TABLE_WIN: Value = 8_500;
 /// A win at the root. Each ply to the end of the game takes one off.
 pub(crate) const WIN: Value = 30_000;
 pub(crate) const INFINITY: Value = WIN + 1;
@@ -22,21 +24,28 @@ pub(crate) fn of_verdict(verdict: Verdict, ply: usize) -> Value {
     }
 }
 
+/// Whether it is a win or a loss, if only in a table.
 #[inline(always)]
 pub(crate) fn is_decisive(value: Value) -> bool {
     value.abs() > MAX_EVAL
 }
 
-/// The plies to the end of the game, for a decisive value.
+/// Whether it counts the plies to the end of the game.
+#[inline(always)]
+pub(crate) fn has_distance(value: Value) -> bool {
+    value.abs() > TABLE_WIN + 500
+}
+
+/// The plies to the end of the game, for a value that has them.
 #[inline(always)]
 pub(crate) fn distance(value: Value) -> u32 {
     (WIN - value.abs()).unsigned_abs()
 }
 
-/// Counts a decisive value from a root that lies `plies` further down the line.
+/// Counts a distance from a root that lies `plies` further down the line.
 #[inline(always)]
 pub(crate) fn rebase(value: Value, plies: Value) -> Value {
-    if is_decisive(value) {
+    if has_distance(value) {
         value + value.signum() * plies
     } else {
         value
@@ -46,6 +55,7 @@ pub(crate) fn rebase(value: Value, plies: Value) -> Value {
 pub(crate) fn to_score(value: Value) -> Score {
     match value {
         _ if !is_decisive(value) => Score::Eval(value),
+        _ if !has_distance(value) => Score::Table(value),
         1.. => Score::Win(distance(value)),
         _ => Score::Loss(distance(value)),
     }
@@ -53,7 +63,7 @@ pub(crate) fn to_score(value: Value) -> Score {
 
 pub(crate) fn of_score(score: Score) -> Value {
     match score {
-        Score::Eval(value) => value,
+        Score::Eval(value) | Score::Table(value) => value,
         Score::Win(plies) => of_verdict(Verdict::Win, plies as usize),
         Score::Loss(plies) => of_verdict(Verdict::Loss, plies as usize),
     }

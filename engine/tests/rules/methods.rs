@@ -161,10 +161,7 @@ fn every_method_ends_soon_if_it_is_stopped_or_out_of_time_from_the_start() {
             limits.move_time = Some(std::time::Duration::ZERO);
             let second = engine(algorithm).search(&*state, &limits, &Control::new(), &mut |_| {});
             for report in [first, second] {
-                assert!(
-                    report.best_move().is_some() && report.nodes < 5_000,
-                    "{algorithm}"
-                );
+                assert!(report.best_move().is_some() && report.nodes < 5_000, "{algorithm}");
             }
         }
         state.play(state.legal_moves()[0]);

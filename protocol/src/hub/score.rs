@@ -17,6 +17,7 @@ pub fn write(score: Score) -> String {
         Score::Win(plies) => win_in(plies),
         Score::Loss(plies) => -win_in(plies),
         Score::Eval(value) => value.clamp(-GREATEST_EVALUATION, GREATEST_EVALUATION),
+        Score::Table(value) => value,
         _ => 0,
     };
     format!("{:.2}", f64::from(hundredths) / 100.0)
@@ -58,6 +59,7 @@ mod tests {
     fn extremes_stay_in_their_bands() {
         assert_eq!(write(Score::Win(5_000)), "90.01");
         assert_eq!(write(Score::Eval(i32::MIN)), "-79.99");
+        assert_eq!(write(Score::Table(-8_410)), "-84.10");
         assert_eq!(parse("89.5"), Some(Score::Eval(7_999)));
         assert_eq!(parse("-1e30"), Some(Score::Loss(0)));
         assert_eq!(parse("NaN"), None);

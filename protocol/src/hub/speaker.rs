@@ -81,6 +81,9 @@ impl Speaker for HubSpeaker {
                 self.describe(&report, session, |line| output.progress(line));
             }
             Event::Searched(report) => {
+                for fault in session.take_table_faults() {
+                    Self::complain(fault, output);
+                }
                 let best_line = self.describe(&report, session, |line| output.answer(line));
                 let mut done = LineBuilder::new("done");
                 for (key, name) in ["move", "ponder"].into_iter().zip(best_line) {
@@ -183,6 +186,9 @@ impl HubSpeaker {
                 .pair("max-depth", report.selective_depth);
             if report.lines.len() > 1 {
                 info = info.pair("multipv", index + 1);
+            }
+            if report.table_hits > 0 {
+                info = info.pair("tbhits", report.table_hits);
             }
             send(
                 info.pair("score", score::write(line.score))

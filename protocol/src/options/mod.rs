@@ -5,6 +5,7 @@ mod table;
 use damka_engine::{
     BookError, DEFAULT_HASH_MIB, DrawRules, GameSpec, HashError, Settings, SpecError, WeightsError,
 };
+use damka_tablebases::{DEFAULT_CACHE_MIB, TableError};
 
 use crate::Dialect;
 use crate::hub::notation::Numbering;
@@ -27,6 +28,9 @@ pub struct Options {
     eval_file: Option<String>,
     /// Where `search.book.book` came from.
     book_file: Option<String>,
+    /// Where `search.tables` came from.
+    table_path: Option<String>,
+    table_cache_mib: usize,
     /// Whether `Book` was set. If not, it depends on the dialect.
     is_book_chosen: bool,
     /// `None` leaves it to what the client sends.
@@ -43,6 +47,8 @@ impl Default for Options {
             search: Settings::default(),
             eval_file: None,
             book_file: None,
+            table_path: None,
+            table_cache_mib: DEFAULT_CACHE_MIB,
             is_book_chosen: false,
             hub_numbering: None,
             hub_nudge: false,
@@ -63,6 +69,13 @@ impl Options {
             });
         };
         (option.set)(self, &checked)
+    }
+
+    fn open_tables(&mut self, path: Option<String>, cache_mib: usize) -> Result<(), OptionError> {
+        let open = |path: &String| damka_tablebases::open(path.as_ref(), cache_mib);
+        self.search.tables = path.as_ref().map(open).transpose()?;
+        (self.table_path, self.table_cache_mib) = (path, cache_mib);
+        Ok(())
     }
 
     /// These options as Hub and DXP have them, whose users expect a book.
@@ -122,6 +135,9 @@ pub enum OptionError {
     /// The book file cannot be used.
     #[error(transparent)]
     Book(#[from] BookError),
+    /// The folder of endgame tables cannot be read.
+    #[error(transparent)]
+    Tables(#[from] TableError),
 }
 
 /// The values that an option takes.
@@ -271,7 +287,7 @@ mod tests {
     fn a_bad_value_changes_nothing() {
         let mut options = Options::default();
         for row in OptionSpec::all() {
-            let empty = (!row.name.ends_with("File")).then_some("");
+            let empty = (!matches!((row.kind)(), Kind::Path)).then_some("");
             for value in ["-99999", "nonsense", "99999999999999999999999"]
                 .into_iter()
                 .chain(empty)

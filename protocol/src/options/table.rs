@@ -4,8 +4,8 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use damka_engine::{
-    Algorithm, Book, DrawRules, Eval, GameSpec, Label, MAX_HASH_MIB, MAX_LEVEL, MAX_THREADS, Style,
-    Weights, catalog,
+    Algorithm, Book, DrawRules, Eval, GameSpec, Label, MAX_HASH_MIB, MAX_LEVEL, MAX_TABLE_PIECES,
+    MAX_THREADS, Style, Weights, catalog,
 };
 
 use super::{Kind, OptionError, OptionSpec, UNSET, is_unset};
@@ -244,6 +244,44 @@ pub(super) static OPTIONS: &[OptionSpec] = &[
         kind: || integer(0, 1_000),
         get: |options| options.search.book.margin.to_string(),
         set: |options, text| store(text, |margin| options.search.book.margin = margin),
+    },
+    OptionSpec {
+        name: "TablebasePath",
+        help: "A folder of endgame tables, or none",
+        listed_in: BOTH,
+        kind: || Kind::Path,
+        get: |options| text_or_unset(options.table_path.as_ref()),
+        set: |options, text| {
+            let path = Some(text.to_owned()).filter(|text| !is_unset(text));
+            options.open_tables(path, options.table_cache_mib)
+        },
+    },
+    OptionSpec {
+        name: "TablebasePieces",
+        help: "The most pieces of a position that is looked up in them",
+        listed_in: &[Ugi],
+        kind: || integer(0, MAX_TABLE_PIECES as usize),
+        get: |options| options.search.table_pieces.to_string(),
+        set: |options, text| store(text, |pieces| options.search.table_pieces = pieces),
+    },
+    OptionSpec {
+        name: "BbSize",
+        help: "Scan's name for that",
+        listed_in: &[Hub],
+        kind: || integer(0, MAX_TABLE_PIECES as usize),
+        get: |options| options.search.table_pieces.to_string(),
+        set: |options, text| options.set("TablebasePieces", text),
+    },
+    OptionSpec {
+        name: "TablebaseCache",
+        help: "The most MiB of unpacked tables to keep in memory",
+        listed_in: BOTH,
+        kind: || integer(1, MAX_HASH_MIB),
+        get: |options| options.table_cache_mib.to_string(),
+        set: |options, text| {
+            let mib = text.parse().unwrap_or(options.table_cache_mib);
+            options.open_tables(options.table_path.clone(), mib)
+        },
     },
     OptionSpec {
         name: "Level",

@@ -162,6 +162,12 @@ impl Session {
         self.options.check_files()
     }
 
+    /// The endgame tables that have failed since the last call.
+    pub(crate) fn take_table_faults(&self) -> Vec<String> {
+        let tables = self.options.search.tables.as_ref();
+        tables.map_or_else(Vec::new, damka_engine::Tables::take_faults)
+    }
+
     pub(crate) fn interrupter(&self) -> Interrupter {
         self.interrupter.clone()
     }

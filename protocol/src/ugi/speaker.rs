@@ -63,6 +63,9 @@ impl Speaker for UgiSpeaker {
                 describe(&report, &mut session.position, |line| output.progress(line));
             }
             Event::Searched(report) => {
+                for fault in session.take_table_faults() {
+                    Self::complain(fault, output);
+                }
                 let best_line =
                     describe(&report, &mut session.position, |line| output.answer(line));
                 match &best_line[..] {
@@ -151,13 +154,14 @@ fn describe(report: &Report, position: &mut Position, send: impl Fn(String)) -> 
         let moves = position.line_names(Notation::Game, &line.moves);
         send(format!(
             "info depth {} seldepth {} multipv {rank} score {} nodes {} nps {} hashfull {} \
-             time {} pv {}",
+             tbhits {} time {} pv {}",
             report.depth,
             report.selective_depth,
             score(line.score),
             report.nodes,
             report.nodes_per_second(),
             report.hash_full,
+            report.table_hits,
             report.elapsed.as_millis(),
             moves.join(" "),
         ));
@@ -169,7 +173,7 @@ fn describe(report: &Report, position: &mut Position, send: impl Fn(String)) -> 
 /// As in UCI, `mate` counts the moves that the side to move still makes.
 fn score(score: Score) -> String {
     match score {
-        Score::Eval(hundredths) => format!("cp {hundredths}"),
+        Score::Eval(hundredths) | Score::Table(hundredths) => format!("cp {hundredths}"),
         Score::Win(plies) => format!("mate {}", plies.div_ceil(2)),
         Score::Loss(plies) => format!("mate -{}", plies.div_ceil(2)),
         _ => "cp 0".into(),

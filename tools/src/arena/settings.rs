@@ -8,7 +8,7 @@ use damka_protocol::client::Launch;
 use log::LevelFilter;
 
 use super::pace::Pace;
-use super::play::Adjudication;
+use super::play::{Adjudication, TableRule};
 use super::program::Stamp;
 use super::report::Style;
 use super::schedule::Schedule;
@@ -23,6 +23,7 @@ pub(crate) struct Settings {
     pub(crate) schedule: Schedule,
     pub(crate) openings: OpeningSettings,
     pub(crate) adjudication: Adjudication,
+    pub(crate) table_rule: TableRule,
     pub(crate) sprt: Option<Sprt>,
     /// Whether statistics count pairs of games, and not single games.
     pub(crate) paired: bool,

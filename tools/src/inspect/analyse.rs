@@ -1,10 +1,12 @@
 //! `damka analyse`, for one position.
 
-use std::io;
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use damka_engine::{Algorithm, Control, GameState, Limits, Line, MAX_DEPTH, Report, Score};
+use damka_engine::{
+    Algorithm, Control, GameState, Limits, MAX_DEPTH, MoveId, Report, Score, Tables,
+};
 use serde_json::json;
 
 use super::trace;
@@ -72,6 +74,9 @@ pub(super) fn run(args: &Args) -> Outcome {
     if (shown.depth, &shown.lines) != (report.depth, &report.lines) {
         print_lines(args.output, &*state, &report)?;
     }
+    for fault in engine.settings.tables.iter().flat_map(Tables::take_faults) {
+        writeln!(io::stderr(), "{fault}")?;
+    }
     print_result(args.output, &*state, &report)?;
     let traced = args.trace.as_ref().zip(engine.tree());
     traced.map_or(Ok(()), |(path, tree)| trace::write(path, tree, &*state))
@@ -80,7 +85,7 @@ pub(super) fn run(args: &Args) -> Outcome {
 fn print_lines(output: OutputFlag, state: &dyn GameState, report: &Report) -> io::Result<()> {
     let (depth, nodes, seconds) = (report.depth, report.nodes, report.elapsed.as_secs_f64());
     for (line, rank) in report.lines.iter().zip(1..) {
-        let (names, score) = (names(state, line), score_text(line.score));
+        let (names, score) = (move_names(state, &line.moves), score_text(line.score));
         output.print(
             format_args!(
                 "depth {depth:>2}  {score:>10}  {seconds:>6.2} s  {}",
@@ -111,20 +116,21 @@ fn print_result(output: OutputFlag, state: &dyn GameState, report: &Report) -> i
         text,
         json!({
             "bestmove": best, "score": line.map(|line| score_json(line.score)),
-            "pv": line.map_or_else(Vec::new, |line| names(state, line)), "depth": report.depth,
+            "pv": line.map_or_else(Vec::new, |line| move_names(state, &line.moves)), "depth": report.depth,
             "nodes": report.nodes, "seconds": report.elapsed.as_secs_f64(), "game_over": ended,
+            "tbhits": report.table_hits,
         }),
     )
 }
 
-fn names(state: &dyn GameState, line: &Line) -> Vec<String> {
+pub(crate) fn move_names(state: &dyn GameState, line: &[MoveId]) -> Vec<String> {
     let mut state = state.fork();
     let name_and_play = |&id| {
         let name = state.move_name(id);
         state.play(id);
         name
     };
-    line.moves.iter().map(name_and_play).collect()
+    line.iter().map(name_and_play).collect()
 }
 
 /// In men, or in moves to the end of the game.
@@ -133,6 +139,8 @@ pub(crate) fn score_text(score: Score) -> String {
         Score::Win(plies) => format!("win in {}", plies.div_ceil(2)),
         Score::Loss(plies) => format!("loss in {}", plies.div_ceil(2)),
         Score::Eval(value) => format!("{:+.2}", f64::from(value) / 100.0),
+        Score::Table(1..) => "table win".to_owned(),
+        Score::Table(_) => "table loss".to_owned(),
         other => format!("{other:?}"),
     }
 }
@@ -142,6 +150,7 @@ pub(crate) fn score_json(score: Score) -> serde_json::Value {
         Score::Win(plies) => json!({ "win": plies }),
         Score::Loss(plies) => json!({ "loss": plies }),
         Score::Eval(value) => json!({ "cp": value }),
+        Score::Table(value) => json!({ "table": value }),
         _ => json!(null),
     }
 }

@@ -8,7 +8,7 @@ mod openings;
 mod perft;
 mod trace;
 
-pub(crate) use analyse::{score_json, score_text};
+pub(crate) use analyse::{move_names, score_json, score_text};
 
 use crate::failure::Outcome;
 

@@ -5,10 +5,13 @@ use std::hash::Hash;
 use std::ops::{BitAnd, BitOr, BitOrAssign, BitXor, Not, Shl, Shr};
 
 /// The index of a square's bit.
-pub(crate) type Bit = u8;
+pub type Bit = u8;
 
-pub(crate) trait Bits:
-    Copy
+/// A set of squares.
+#[expect(missing_docs, reason = "the names say it")]
+pub trait Bits:
+    'static
+    + Copy
     + Debug
     + Eq
     + Hash
@@ -26,6 +29,8 @@ pub(crate) trait Bits:
     const WIDTH: u32;
 
     fn truncate(wide: u128) -> Self;
+    fn widen(self) -> u128;
+    fn reversed(self) -> Self;
     fn of(bit: Bit) -> Self;
     fn count(self) -> u32;
     fn lowest(self) -> Bit;
@@ -34,6 +39,12 @@ pub(crate) trait Bits:
     fn up_to_highest(self) -> Self;
     /// One word that differs for different sets, or nearly always does.
     fn fold(self) -> u64;
+
+    /// The same set in a word that can hold it.
+    #[inline(always)]
+    fn resized<B: Bits>(self) -> B {
+        B::truncate(self.widen())
+    }
 
     #[inline(always)]
     fn any(self) -> bool {
@@ -69,7 +80,7 @@ pub(crate) trait Bits:
     }
 }
 
-pub(crate) struct Members<B>(B);
+pub struct Members<B>(B);
 
 impl<B: Bits> Iterator for Members<B> {
     type Item = Bit;
@@ -93,6 +104,16 @@ macro_rules! impl_bits {
             #[inline(always)]
             fn truncate(wide: u128) -> Self {
                 wide as Self
+            }
+
+            #[inline(always)]
+            fn widen(self) -> u128 {
+                self.into()
+            }
+
+            #[inline(always)]
+            fn reversed(self) -> Self {
+                self.reverse_bits()
             }
 
             #[inline(always)]

@@ -63,6 +63,11 @@ impl Counts {
         Self(self.0 & (Self::SEAT | 0xff_ffff) | countdowns.0 << 24)
     }
 
+    /// Differs whenever a count does.
+    pub(super) fn word(self) -> u64 {
+        self.0
+    }
+
     /// The part that decides which moves are legal.
     #[inline(always)]
     pub(super) fn legality(self) -> u64 {

@@ -110,6 +110,18 @@ impl<F: Family> Draughts<F> {
         u32::from(king_moves.min(position.counts.countdowns().nearest()))
     }
 
+    /// As [`Self::nearest_draw`], allowing for the counts that have yet to start.
+    pub(super) fn least_plies_to_any_draw(&self, position: &Position<F::Bits>) -> u32 {
+        let (draws, counts) = (self.draws, position.counts);
+        let king_moves = (draws.king_moves).map(|it| (2 * it).saturating_sub(counts.reversible()));
+        let running =
+            (counts.countdowns() != Countdowns::IDLE).then(|| counts.countdowns().nearest());
+        let duel = (draws.one_piece_each != OnePieceEach::PlayOn).then_some(0);
+        let fresh = draws.endings.iter().map(|ending| 2 * ending.moves);
+        let all = fresh.chain(king_moves).chain(running).chain(duel);
+        all.min().map_or(u32::MAX, u32::from)
+    }
+
     /// Whether one piece faces another and the rules call that a draw.
     #[cold]
     fn is_dead_duel(&self, position: Position<F::Bits>) -> bool {

@@ -23,6 +23,22 @@ macro_rules! each_direction {
 }
 pub(crate) use each_direction;
 
+/// Evaluates an expression with a name for the [`Family`] of a variant.
+macro_rules! family_of {
+    ($variant:expr, $family:ident => $body:expr) => {
+        family_of!(@arms $variant, $family, $body, Flying Wide Spanish Short Frisian Thai Turkish)
+    };
+    (@arms $variant:expr, $family:ident, $body:expr, $($name:ident)+) => {
+        match $variant.family {
+            $($crate::games::draughts::family::FamilyName::$name => {
+                type $family = $crate::games::draughts::family::$name;
+                $body
+            })+
+        }
+    };
+}
+pub(crate) use family_of;
+
 /// A [`Family`] as a value, for the table of variants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum FamilyName {

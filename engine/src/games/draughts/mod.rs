@@ -6,6 +6,7 @@ mod captures;
 mod counts;
 mod draw_rules;
 mod draws;
+mod endings;
 mod evaluation;
 pub(crate) mod family;
 mod fen;
@@ -23,8 +24,12 @@ mod trained_eval;
 mod variant;
 mod variants;
 
+pub use bits::{Bit, Bits};
 pub use board::{Colour, Piece, Setup, Square};
-pub(crate) use family::{Family, FamilyName};
+pub use endings::{Ending, EndingRules, Geometry};
+#[cfg(test)]
+pub(crate) use family::Family;
+pub(crate) use family::family_of;
 pub use notation::{DraughtsState, Route};
 pub(crate) use rules::Draughts;
 pub use variant::Variant;

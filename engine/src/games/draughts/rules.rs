@@ -4,6 +4,7 @@ use super::bits::{Bit, Bits};
 use super::board::{Colour, Square};
 use super::counts::Streak;
 use super::draw_rules::{self, DrawTable};
+use super::endings::Ending;
 use super::family::Family;
 use super::position::{Move, Position};
 use super::variant::{Goal, Priority, Promotion, Variant};
@@ -317,5 +318,23 @@ impl<F: Family> Tactics for Draughts<F> {
             usize::from((mv.from ^ mv.to) & 1)
         };
         position.mover() << 9 | kind << 7 | usize::from(mv.to & 127)
+    }
+
+    #[inline(always)]
+    fn pieces(&self, position: &Self::Position) -> u32 {
+        position.occupied().count()
+    }
+
+    fn ending(&self, position: &Self::Position) -> Option<Ending<u128>> {
+        let is_on = position.own.any() && position.enemy.any() && !self.is_broken_through(position);
+        is_on.then(|| Self::ending_of(position))
+    }
+
+    fn key_with_counters(&self, position: &Self::Position) -> u64 {
+        self.key(position) ^ position.counts.word().wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    }
+
+    fn plies_safe_from_draws(&self, position: &Self::Position) -> u32 {
+        self.least_plies_to_any_draw(position)
     }
 }

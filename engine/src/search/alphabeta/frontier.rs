@@ -115,6 +115,11 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Frontier for Explorer<'_, G, E, C> {
         (!self.worker.aborted).then_some(value)
     }
 
+    fn table_hits(&mut self) -> u64 {
+        self.worker.report_nodes();
+        (self.worker.team.table_hits).load(std::sync::atomic::Ordering::Relaxed)
+    }
+
     fn nodes(&self) -> u64 {
         self.worker.nodes()
     }

@@ -11,6 +11,7 @@ mod ordering;
 mod pruning;
 mod quiescence;
 mod root;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod worker;
@@ -18,6 +19,7 @@ mod worker;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::budget::Budget;
+use super::endgame::Prober;
 use super::level::Handicap;
 use super::table::SharedTable;
 use super::{Control, Job, Limits, Report};
@@ -52,10 +54,12 @@ struct Team<'a> {
     handicap: Option<Handicap>,
     control: &'a Control,
     table: SharedTable<'a>,
+    tables: Option<Prober<'a>>,
     /// Whether to reduce and prune, which changes the value that is found.
     selective: bool,
     /// The nodes that threads have reported so far.
     nodes: AtomicU64,
+    table_hits: AtomicU64,
     finished: AtomicBool,
 }
 
@@ -68,7 +72,9 @@ impl<'a> Team<'a> {
             control: job.control,
             table: job.table,
             selective: job.settings.selective,
+            tables: job.tables,
             nodes: AtomicU64::new(0),
+            table_hits: AtomicU64::new(0),
             finished: AtomicBool::new(false),
         }
     }
@@ -112,6 +118,7 @@ fn search_with<G: Tactics, E: Evaluate<G>>(
     let report = searched.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
     Report {
         nodes: team.nodes.load(Relaxed),
+        table_hits: team.table_hits.load(Relaxed),
         elapsed: job.control.elapsed(),
         ..report
     }

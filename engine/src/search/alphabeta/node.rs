@@ -116,6 +116,12 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
         self.prefetch_evaluation(position);
 
         let is_forced = self.game.is_forced(position);
+        if !is_forced
+            && self.is_in_tables(position)
+            && let Some(value) = self.table_value(position, depth)
+        {
+            return value;
+        }
         let estimate = if PV || is_forced {
             None
         } else {
@@ -224,7 +230,7 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
         let applies = if self.team.selective {
             // A win found with other counters may take longer than these allow.
             entry.depth() >= window.depth
-                && !(value::is_decisive(stored) && value::distance(stored) > plies_to_draw)
+                && !(value::has_distance(stored) && value::distance(stored) > plies_to_draw)
         } else {
             entry.depth() == window.depth && !self.game.cycles_draw()
         };

@@ -32,6 +32,11 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
         if is_forced && ply < MAX_PLY {
             return self.resolve(position, ply, alpha, beta, true, answers_threat);
         }
+        if self.is_in_tables(position)
+            && let Some(value) = self.table_value(position, 0)
+        {
+            return value;
+        }
         let is_threatened = answers_threat && ply < MAX_PLY && self.game.is_threatened(position);
         if !is_threatened || self.trusts_evaluation() {
             let value = self.evaluate(position);

@@ -121,7 +121,7 @@ impl<'a, G: Tactics, E: Evaluate<G>, C: Cpu> Root<'a, G, E, C> {
     fn has_enough(&self, depth: i32, lines: usize, unrest: f64, fall: Value) -> bool {
         let team = self.worker.team;
         let is_settled = |candidate: &RootMove<G::Move>| {
-            value::is_decisive(candidate.value)
+            value::has_distance(candidate.value)
                 && value::is_past_doubt(value::distance(candidate.value), depth.unsigned_abs())
         };
         if team.limits.depth.is_none() && self.moves[..lines].iter().all(is_settled) {
@@ -243,6 +243,11 @@ impl<'a, G: Tactics, E: Evaluate<G>, C: Cpu> Root<'a, G, E, C> {
             depth,
             selective_depth: (self.worker.deepest_ply as u32).max(depth),
             nodes,
+            table_hits: self
+                .worker
+                .team
+                .table_hits
+                .load(std::sync::atomic::Ordering::Relaxed),
             elapsed: self.worker.team.control.elapsed(),
             hash_full: if nodes < NODES_TO_SAMPLE_TABLE {
                 0

@@ -98,7 +98,7 @@ impl<G: Tactics> Negamax<G> {
 
 fn as_value(score: Score) -> i32 {
     match score {
-        Score::Eval(value) => value,
+        Score::Eval(value) | Score::Table(value) => value,
         Score::Win(plies) => WON - plies as i32,
         Score::Loss(plies) => plies as i32 - WON,
     }
@@ -132,6 +132,7 @@ fn compare<G: Tactics>(play: &Play<G>, depth: i32, multi_pv: usize) -> bool {
             ..Settings::default()
         },
         handicap: None,
+        tables: None,
         control: &Control::new(),
         table: table.begin_search(),
         memories: &mut [Memory::default()],

@@ -35,6 +35,10 @@ pub(super) struct Worker<'a, G: Tactics, E, C> {
     /// By ply: the best line found from there, backwards, as places in the move lists.
     pub(super) lines: Vec<Vec<usize>>,
     pub(super) deepest_ply: usize,
+    /// The most pieces of a position in the endgame tables; 0 without them.
+    pub(super) table_pieces: u32,
+    /// Those that are not yet in the team's count.
+    pub(super) table_hits: u64,
     /// Once set, every value on its way up is meaningless.
     pub(super) aborted: bool,
     nodes: u64,
@@ -70,6 +74,8 @@ impl<'a, G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'a, G, E, C> {
             root_index,
             lines: vec![Vec::new(); MAX_PLY + 2],
             deepest_ply: 0,
+            table_pieces: team.tables.map_or(0, |prober| prober.pieces),
+            table_hits: 0,
             aborted: false,
             nodes: 0,
             nodes_reported: 0,
@@ -123,6 +129,11 @@ impl<'a, G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'a, G, E, C> {
         self.nodes
     }
 
+    /// Makes the next node look at the clock.
+    pub(super) fn poll_soon(&mut self) {
+        self.next_poll = self.next_poll.min(self.nodes.max(POLL_INTERVAL));
+    }
+
     /// Starts a part of the search, which is aborted after `nodes` more.
     pub(super) fn allow(&mut self, nodes: u64) {
         self.ceiling = self.nodes + nodes;
@@ -134,6 +145,9 @@ impl<'a, G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'a, G, E, C> {
     pub(super) fn report_nodes(&mut self) -> u64 {
         let new = self.nodes - self.nodes_reported;
         self.nodes_reported = self.nodes;
+        if self.table_hits > 0 {
+            (self.team.table_hits).fetch_add(std::mem::take(&mut self.table_hits), Relaxed);
+        }
         self.team.nodes.fetch_add(new, Relaxed) + new
     }
 

@@ -107,8 +107,11 @@ impl Growth<'_> {
         self.costs.tree.lines(count, |id| self.costs.merit(id))
     }
 
-    fn report(&self, depth: u32, lines: Vec<Line>) -> Report {
-        (self.pace).report(self.costs.tree, depth, self.frontier.nodes(), lines)
+    fn report(&mut self, depth: u32, lines: Vec<Line>) -> Report {
+        Report {
+            table_hits: self.frontier.table_hits(),
+            ..(self.pace).report(self.costs.tree, depth, self.frontier.nodes(), lines)
+        }
     }
 
     /// The most nodes for one search at the frontier: a share of those made so far, and so at

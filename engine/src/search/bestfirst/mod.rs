@@ -38,6 +38,9 @@ pub(crate) trait Frontier {
     /// any other an upper one. `None` if `most_nodes` or the whole search's budget ran out.
     fn test(&mut self, bar: Value, depth: u8, most_nodes: u64) -> Option<Value>;
 
+    /// The positions found in endgame tables so far.
+    fn table_hits(&mut self) -> u64;
+
     /// The moves made so far.
     fn nodes(&self) -> u64;
 }

@@ -43,6 +43,10 @@ impl Frontier for Watched<'_> {
         self.watch(|inner| inner.test(bar, depth, most_nodes))
     }
 
+    fn table_hits(&mut self) -> u64 {
+        self.inner.table_hits()
+    }
+
     fn nodes(&self) -> u64 {
         self.inner.nodes()
     }
@@ -61,6 +65,7 @@ fn search_start(nodes: u64, arena_bytes: usize) -> (Report, u64, usize) {
         },
         settings: &settings,
         handicap: None,
+        tables: None,
         control: &Control::new(),
         table: table.begin_search(),
         memories: &mut [Memory::default()],

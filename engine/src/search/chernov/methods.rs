@@ -87,7 +87,7 @@ impl<G: Tactics + Evaluated> Search<'_, '_, G> {
                 break;
             }
             report = self.report(ply + 1);
-            if value::is_decisive(self.grower.tree[ROOT].value()) && report.lines.len() == 1 {
+            if value::has_distance(self.grower.tree[ROOT].value()) && report.lines.len() == 1 {
                 break;
             }
         }

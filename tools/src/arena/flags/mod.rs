@@ -104,6 +104,7 @@ impl Draft {
             },
             openings: Default::default(),
             adjudication: Default::default(),
+            table_rule: Default::default(),
             sprt: None,
             paired: true,
             machine: Machine {
@@ -142,6 +143,7 @@ impl Draft {
             schedule,
             openings,
             adjudication,
+            table_rule,
             machine,
             files,
             style,
@@ -178,6 +180,9 @@ impl Draft {
             "-srand" | "-seed" => openings.seed = keys.value()?,
             "-draw" => adjudication.draw = Some(topics::draw(keys)?),
             "-resign" => adjudication.resign = Some(topics::resign(keys)?),
+            "-tb" => table_rule.tables = Some(keys.value_by(open_tables)?),
+            "-tbpieces" => table_rule.pieces = Some(keys.number(0..=MAX_COUNT)? as u32),
+            "-tbignore50" => table_rule.ignores_counters = true,
             "-maxmoves" => adjudication.max_moves = Some(keys.number(1..=MAX_COUNT)? as u32),
             "-sprt" => self.settings.sprt = Some(topics::sprt(keys)?),
             "-report" => self.settings.paired = keys.switch("penta")?.unwrap_or(true),
@@ -315,4 +320,8 @@ fn check_distinct_files(settings: &Settings) -> Usage<()> {
         seen.push(absolute);
     }
     Ok(())
+}
+
+fn open_tables(path: &str) -> Result<damka_engine::Tables, damka_tablebases::TableError> {
+    damka_tablebases::open(path.as_ref(), damka_tablebases::DEFAULT_CACHE_MIB)
 }

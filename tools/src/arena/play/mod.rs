@@ -6,6 +6,7 @@ mod incident;
 mod queue;
 mod record;
 mod referee;
+mod table_rule;
 mod worker;
 
 use damka_protocol::client::Identity;
@@ -15,6 +16,7 @@ use super::results::{Conduct, FinishedGame};
 use super::schedule::Pair;
 pub(crate) use adjudication::{Adjudication, DrawRule, ResignRule};
 pub(crate) use queue::Queue;
+pub(crate) use table_rule::TableRule;
 
 pub(crate) use worker::Venue;
 

@@ -6,6 +6,7 @@ use damka_engine::{Clock, GameState, MoveId, Seat};
 use damka_protocol::client::{Client, ClientError, Fault, Reply, Request};
 
 use super::adjudication::{Adjudication, Adjudicator, Ruling};
+use super::table_rule::TableRule;
 use crate::arena::results::Conduct;
 use crate::arena::settings::EngineSettings;
 use crate::support::hash::mix;
@@ -81,6 +82,7 @@ impl Game {
         &mut self,
         opening: &[MoveId],
         players: &mut [Player],
+        tables: &TableRule,
     ) -> Result<Ending, Cancelled> {
         for &id in opening {
             self.make(
@@ -96,7 +98,9 @@ impl Game {
             if let Some(outcome) = self.state.outcome() {
                 return Ok(Ending::Rules(outcome.payoffs, outcome.reason));
             }
-            if let Some(ruling) = self.adjudicator.ruling(self.state.plies()) {
+            let by_tables = tables.ruling(&*self.state);
+            if let Some(ruling) = by_tables.or_else(|| self.adjudicator.ruling(self.state.plies()))
+            {
                 return Ok(Ending::Adjudicated(ruling));
             }
             if let Some(ending) = self.turn(players)? {

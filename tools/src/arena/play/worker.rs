@@ -248,7 +248,7 @@ impl<'a> Worker<'a> {
 
         let mut game = Game::new(&*start, &players, settings.adjudication);
         let ending = game
-            .play(&job.opening.moves, &mut players)
+            .play(&job.opening.moves, &mut players, &settings.table_rule)
             .map_err(|Cancelled| Halt::Stopped)?;
         let (round, start) = (job.pair.round, &*start);
         let record = Record {

@@ -72,6 +72,7 @@ impl Terms {
         flags.set("-openings start", Some(openings.skip + 1));
         flags.set("-draw", adjudication.draw);
         flags.set("-resign", adjudication.resign);
+        flags.set("-tb", settings.table_rule.terms());
         flags.set("-maxmoves", adjudication.max_moves);
         flags.set("-sprt", settings.sprt.map(|sprt| sprt.keys()));
         terms.contents.set("-openings", Some(book.checksum()));

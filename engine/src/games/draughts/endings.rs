@@ -1,0 +1,227 @@
+//! The rules as endgame tables need them: positions by seat, and moves forwards and backwards.
+
+use super::bits::{Bit, Bits};
+use super::counts::Streak;
+use super::family::{Family, FamilyName, family_of};
+use super::position::{Move, Position};
+use super::rules::Draughts;
+use super::variant::{Goal, Variant};
+use crate::catalog::DrawRules;
+use crate::games::{Game, Notation, Tactics, Verdict};
+use crate::state::Seat;
+
+/// A position without its draw counters. The arrays are by seat, and seat 0 moves up the bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ending<B> {
+    /// The squares of the men.
+    pub men: [B; 2],
+    /// The squares of the kings.
+    pub kings: [B; 2],
+    /// The seat to move.
+    pub mover: Seat,
+    /// In Frisian draughts: the king that a side has just moved, and how many times in a row.
+    pub streaks: [(Bit, u8); 2],
+}
+
+/// What the index of a table has to know about a variant.
+#[derive(Clone, Debug)]
+pub struct Geometry<B> {
+    /// The squares of each row, from seat 0's edge. Half a turn of the board reverses their bits.
+    pub rows: Vec<B>,
+    /// Whether a man can step sideways, and so back again.
+    pub has_sideways_men: bool,
+    /// Whether a king's moves in a row are limited.
+    pub has_streaks: bool,
+    /// False where the first king ends the game.
+    pub has_kings: bool,
+}
+
+/// One variant's rules. A move is *reversible* unless it captures or advances a man.
+pub trait EndingRules<B>: Send {
+    /// The board.
+    fn geometry(&self) -> Geometry<B>;
+
+    /// Whether the mover has to capture.
+    fn is_forced(&self, ending: &Ending<B>) -> bool;
+
+    /// Whether a mover without a legal move has won.
+    fn wins_when_stuck(&self, ending: &Ending<B>) -> bool;
+
+    /// Appends the position after each legal move, and whether that move is reversible.
+    fn successors(&mut self, ending: &Ending<B>, out: &mut Vec<(Ending<B>, bool)>);
+
+    /// Appends the positions after the moves that are not reversible, and counts the other moves.
+    fn exits(&mut self, ending: &Ending<B>, out: &mut Vec<Ending<B>>) -> usize;
+
+    /// Appends the positions that lead here by a reversible move, or would if they had no capture.
+    fn predecessors(&self, ending: &Ending<B>, out: &mut Vec<Ending<B>>);
+
+    /// The position as people write it.
+    fn fen(&self, ending: &Ending<B>) -> String;
+}
+
+impl Variant {
+    /// `B` has to hold the board: 128 bits for Canadian draughts, and 64 for the others.
+    #[doc(hidden)]
+    pub fn ending_rules<B: Bits>(&'static self) -> Box<dyn EndingRules<B>> {
+        family_of!(self, F => Box::new(Mover::<F> {
+            rules: Draughts::new(self, DrawRules::None),
+            moves: Vec::new(),
+        }))
+    }
+
+    /// Whether the board takes more than 64 bits.
+    #[doc(hidden)]
+    pub fn is_wide(&self) -> bool {
+        self.family == FamilyName::Wide
+    }
+
+    /// Everything that the values in its tables depend on. Stored tables hold a checksum of this
+    /// text, so it may change only with the rules.
+    #[doc(hidden)]
+    pub fn rules_of_play(&self) -> String {
+        let choices = [self.family as u8, self.priority as u8, self.promotion as u8];
+        let (size, goal) = (self.size(), self.goal as u8);
+        let (men, halts) = (self.men_capture_kings, self.halts_behind_king);
+        format!("{size} {choices:?} {goal} {men} {halts}")
+    }
+}
+
+impl<F: Family> Draughts<F> {
+    #[inline(always)]
+    pub(super) fn ending_of<B: Bits>(position: &Position<F::Bits>) -> Ending<B> {
+        let by_seat = |own, enemy| match position.mover() {
+            0 => [own, enemy],
+            _ => [enemy, own],
+        };
+        let sides: [F::Bits; 2] = by_seat(position.own, position.enemy);
+        let mut streaks = position.counts.streaks();
+        streaks.rotate_left(position.mover());
+        Ending {
+            men: sides.map(|side| (side & !position.kings).resized()),
+            kings: sides.map(|side| (side & position.kings).resized()),
+            mover: position.mover(),
+            streaks: streaks.map(|streak| (streak.king(), streak.count())),
+        }
+    }
+
+    #[inline(always)]
+    fn position_from<B: Bits>(ending: &Ending<B>) -> Position<F::Bits> {
+        let (mover, waiter) = (ending.mover & 1, !ending.mover & 1);
+        let side = |seat: Seat| (ending.men[seat] | ending.kings[seat]).resized();
+        let kings = (ending.kings[0] | ending.kings[1]).resized();
+        let mut position = Position::new(side(mover), side(waiter), kings, mover);
+        if F::LIMITS_KING_MOVES {
+            let streak = |seat: Seat| Streak::new(ending.streaks[seat].0, ending.streaks[seat].1);
+            position.counts = position.counts.with_streaks([mover, waiter].map(streak));
+        }
+        position
+    }
+}
+
+struct Mover<F: Family> {
+    rules: Draughts<F>,
+    moves: Vec<Move<F::Bits>>,
+}
+
+impl<F: Family, B: Bits> EndingRules<B> for Mover<F> {
+    fn geometry(&self) -> Geometry<B> {
+        let variant = self.rules.variant;
+        let row = |row| Draughts::<F>::select(variant, &|_, y| y == row).resized();
+        Geometry {
+            rows: (0..variant.size()).map(row).collect(),
+            has_sideways_men: F::ORTHOGONAL,
+            has_streaks: F::LIMITS_KING_MOVES,
+            has_kings: variant.goal != Goal::FirstKing,
+        }
+    }
+
+    fn is_forced(&self, ending: &Ending<B>) -> bool {
+        self.rules.is_forced(&Draughts::<F>::position_from(ending))
+    }
+
+    fn wins_when_stuck(&self, ending: &Ending<B>) -> bool {
+        self.rules.verdict(&Draughts::<F>::position_from(ending)) == Verdict::Win
+    }
+
+    fn successors(&mut self, ending: &Ending<B>, out: &mut Vec<(Ending<B>, bool)>) {
+        let position = Draughts::<F>::position_from(ending);
+        self.moves.clear();
+        self.rules.moves(&position, &mut self.moves);
+        out.extend(self.moves.iter().map(|&mv| {
+            let next = self.rules.play(&position, mv);
+            (
+                Draughts::<F>::ending_of(&next),
+                next.counts.reversible() > 0,
+            )
+        }));
+    }
+
+    fn exits(&mut self, ending: &Ending<B>, out: &mut Vec<Ending<B>>) -> usize {
+        let (rules, position) = (&self.rules, &Draughts::<F>::position_from(ending));
+        self.moves.clear();
+        let mut reversible = if rules.is_broken_through(position) {
+            0
+        } else if rules.can_capture(position) {
+            rules.captures(position, &mut self.moves);
+            self.moves.len()
+        } else {
+            // The kings' moves are only counted, so here the kings are mere obstacles.
+            let men = position.own & !position.kings;
+            let others = position.occupied() ^ men;
+            let men_alone = Position::new(men, others, F::Bits::NONE, position.mover());
+            rules.plain_moves(&men_alone, &mut self.moves);
+            rules.count_plain_moves(position)
+        };
+        for &mv in &self.moves {
+            let next = rules.play(position, mv);
+            if next.counts.reversible() == 0 {
+                out.push(Draughts::<F>::ending_of(&next));
+                reversible -= 1;
+            }
+        }
+        reversible
+    }
+
+    fn predecessors(&self, ending: &Ending<B>, out: &mut Vec<Ending<B>>) {
+        let seat = !ending.mover & 1;
+        let empty = self.rules.empty(&Draughts::<F>::position_from(ending));
+        let has_streak = F::LIMITS_KING_MOVES && ending.men[seat].any();
+        let (last_moved, times) = ending.streaks[seat];
+        for king in ending.kings[seat].members() {
+            if has_streak && (king != last_moved || times == 0) {
+                continue;
+            }
+            for from in Draughts::<F>::king_steps(king, empty).members() {
+                let mut before = *ending;
+                before.mover = seat;
+                before.kings[seat] = ending.kings[seat] ^ B::of(king) ^ B::of(from);
+                before.streaks[seat] = if times > 1 { (from, times - 1) } else { (0, 0) };
+                out.push(before);
+                if has_streak && times == 1 {
+                    // The move may also have ended another king's streak.
+                    for other in (ending.kings[seat] ^ B::of(king)).members() {
+                        for count in 1..=Streak::LIMIT {
+                            before.streaks[seat] = (other, count);
+                            out.push(before);
+                        }
+                    }
+                }
+            }
+        }
+        for man in ending.men[seat].only_if(F::ORTHOGONAL).members() {
+            let at = F::Bits::of(man);
+            for from in ((F::step(at, 1) | F::step(at, -1)) & empty).members() {
+                let mut before = *ending;
+                before.mover = seat;
+                before.men[seat] = ending.men[seat] ^ B::of(man) ^ B::of(from);
+                out.push(before);
+            }
+        }
+    }
+
+    fn fen(&self, ending: &Ending<B>) -> String {
+        let position = Draughts::<F>::position_from(ending);
+        self.rules.write_position(&position)
+    }
+}

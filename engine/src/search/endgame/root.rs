@@ -1,0 +1,248 @@
+//! The choice of a move when the root is in the tables.
+
+use std::cmp::Reverse;
+
+use super::proof::{NEVER, Proofs, Prover};
+use super::{Prober, value_of};
+use crate::games::Tactics;
+use crate::play::Play;
+use crate::search::pace::Pace;
+use crate::search::value::{self, DRAW, Value, WIN};
+use crate::search::{Job, Limits, Line, Report, Score};
+use crate::state::MoveId;
+use crate::tables::{Measure, TableValue, Wdl};
+
+/// The most nodes of the proofs for one move, unless a limit is lower.
+const MAX_PROOF_NODES: u64 = 3_000_000;
+
+/// A move at the root.
+struct Choice<P> {
+    id: MoveId,
+    next: P,
+    result: Wdl,
+}
+
+/// Finds the move with the tables' help. `search` is the search as it would be without them.
+pub(crate) fn search<G: Tactics>(
+    play: &Play<G>,
+    job: Job<'_>,
+    proofs: &mut Proofs,
+    search: impl FnOnce(Job<'_>) -> Report,
+) -> Report {
+    let found = (job.tables).and_then(|prober| Some((prober, choices(play, prober, job.limits)?)));
+    let Some((prober, mut choices)) = found else {
+        return search(job);
+    };
+    let probes = choices.len() as u64;
+    let best = choices.iter().map(|choice| choice.result).max();
+    let best = best.expect("the root has a move");
+    if job.settings.multi_pv <= 1 {
+        choices.retain(|choice| choice.result == best);
+    }
+    if let Some(report) = by_distance(play, &job, prober, proofs, &choices, best) {
+        return report;
+    }
+    // With the tables all drawing moves look alike. Without them, search finds one that sets problems.
+    let is_free = best == Wdl::Draw && choices.iter().all(|choice| choice.result == best);
+    let correct = |report: &Report| {
+        let mut report = report.clone();
+        report.table_hits += probes;
+        for line in report.lines.iter_mut().filter(|_| is_free) {
+            line.score = Score::Eval(DRAW);
+        }
+        report
+    };
+    let mut progress = |report: &Report| (job.progress)(&correct(report));
+    correct(&search(Job {
+        limits: &Limits {
+            root_moves: choices.iter().map(|choice| choice.id).collect(),
+            ..job.limits.clone()
+        },
+        tables: (!is_free).then_some(Prober {
+            ends_lines: false,
+            ..prober
+        }),
+        progress: &mut progress,
+        ..job
+    }))
+}
+
+/// `None` unless the tables know every move that may be played.
+fn choices<G: Tactics>(
+    play: &Play<G>,
+    prober: Prober<'_>,
+    limits: &Limits,
+) -> Option<Vec<Choice<G::Position>>> {
+    let (game, position) = (&play.game, play.position_to_search());
+    (game.pieces(&position) <= prober.pieces).then_some(())?;
+    let choice = |(place, &mv)| {
+        let next = game.play(&position, mv);
+        let value = prober.value(game, &next, Measure::Outcome)?;
+        Some(Choice {
+            id: MoveId(place),
+            next,
+            result: value.before(Measure::Outcome, false).wdl(),
+        })
+    };
+    let moves = play.legal.iter().enumerate();
+    let allowed = moves.filter(|&(place, _)| limits.admits(place, play.legal.len()));
+    allowed.map(choice).collect()
+}
+
+/// A move at the root with its distances.
+struct Ranked<'a, P> {
+    choice: &'a Choice<P>,
+    to_end: TableValue,
+    /// Whether the winner can capture or advance before a counter runs out.
+    is_in_time: bool,
+    repeats: bool,
+    /// The plies of the win under the draw rules, as far as they were proven.
+    proven: Option<u32>,
+}
+
+impl<P> Ranked<'_, P> {
+    fn value(&self, pieces: u32) -> Value {
+        let sign = self.choice.result as Value - 1;
+        match self.proven {
+            Some(NEVER) => DRAW,
+            Some(plies) => sign * (WIN - plies as Value),
+            None => value_of(self.choice.result, 0, pieces),
+        }
+    }
+
+    /// Higher for the better move, where no proof decides.
+    fn promise(&self) -> (Wdl, bool, bool, i32) {
+        let wins = self.choice.result == Wdl::Win;
+        (
+            self.choice.result,
+            self.is_in_time == wins,
+            self.repeats != wins,
+            self.to_end.merit(),
+        )
+    }
+}
+
+/// `None` if the game is drawn or has no distances.
+fn by_distance<G: Tactics>(
+    play: &Play<G>,
+    job: &Job<'_>,
+    prober: Prober<'_>,
+    proofs: &mut Proofs,
+    choices: &[Choice<G::Position>],
+    best: Wdl,
+) -> Option<Report> {
+    (best != Wdl::Draw).then_some(())?;
+    let game = &play.game;
+    let played = play.repeatable().iter().chain([&play.position]);
+    let keys: Vec<u64> = played.map(|position| game.key(position)).collect();
+    let rank = |choice| {
+        let Choice { next, .. }: &Choice<_> = choice;
+        let to_conversion = prober.value(game, next, Measure::Conversion)?.plies();
+        Some(Ranked {
+            choice,
+            to_end: (prober.value(game, next, Measure::End)?).before(Measure::End, false),
+            is_in_time: u32::from(to_conversion) <= game.plies_to_draw(next),
+            repeats: keys.contains(&game.key(next)),
+            proven: None,
+        })
+    };
+    let mut moves = choices.iter().map(rank).collect::<Option<Vec<_>>>()?;
+    moves.sort_by_key(|it| Reverse(it.promise()));
+
+    let is_spent = |key: &u64| {
+        let times = keys.iter().filter(|other| *other == key).count() as u32;
+        game.repetition_limit()
+            .is_some_and(|most| times + 1 >= most)
+    };
+    let spent_keys: Vec<u64> = keys.iter().copied().filter(is_spent).collect();
+    // Proofs that depend on how the game has gone are good for this move only.
+    let mut for_now = Proofs::default();
+    // Even an only move needs its proof, or its score would be no promise.
+    let pace = Pace::new(job, usize::MAX);
+    let mut prover = Prover {
+        game,
+        prober,
+        proofs: if spent_keys.is_empty() {
+            proofs
+        } else {
+            &mut for_now
+        },
+        pace: &pace,
+        spent_keys: &spent_keys,
+        nodes: 0,
+        node_limit: pace.node_limit.min(MAX_PROOF_NODES),
+    };
+    prove(&mut prover, &mut moves, job.settings.multi_pv <= 1);
+
+    let pieces = game.pieces(&play.position);
+    moves.sort_by_key(|it| Reverse(it.value(pieces)));
+    let line = |ranked: &Ranked<'_, _>| Line {
+        score: value::to_score(ranked.value(pieces)),
+        moves: line(game, prober, ranked.choice),
+    };
+    let lines = Vec::from_iter(moves.iter().take(job.settings.multi_pv.max(1)).map(line));
+    let depth = lines[0].moves.len() as u32;
+    Some(Report {
+        depth,
+        selective_depth: depth,
+        nodes: prover.nodes,
+        table_hits: prover.nodes + choices.len() as u64,
+        elapsed: job.control.elapsed(),
+        lines,
+        ..Report::default()
+    })
+}
+
+/// Fills in `proven` as far as the budget goes. Where `only_best` matters, that may be for few.
+fn prove<G: Tactics>(
+    prover: &mut Prover<'_, G>,
+    moves: &mut [Ranked<'_, G::Position>],
+    only_best: bool,
+) {
+    let mut shortest_win = NEVER;
+    // What is proven already comes first, so that hard proofs cannot crowd it out.
+    for node_limit in [0, prover.node_limit] {
+        prover.node_limit = node_limit;
+        for ranked in moves.iter_mut().filter(|it| it.proven.is_none()) {
+            let wins = ranked.choice.result == Wdl::Win;
+            if ranked.choice.result == Wdl::Draw {
+                continue;
+            }
+            let limit = if wins && only_best && shortest_win < NEVER {
+                shortest_win.saturating_sub(2)
+            } else {
+                NEVER
+            };
+            let found = prover.shortest(&ranked.choice.next, limit);
+            let exact = found.filter(|&plies| plies <= limit || plies == NEVER);
+            ranked.proven = exact.map(|plies| (plies + 1).min(NEVER));
+            if let Some(plies) = ranked.proven.filter(|_| wins) {
+                shortest_win = shortest_win.min(plies);
+            }
+        }
+    }
+}
+
+/// The move, and then best play by the tables alone.
+fn line<G: Tactics>(game: &G, prober: Prober<'_>, choice: &Choice<G::Position>) -> Vec<MoveId> {
+    /// Each ply may have to read several blocks.
+    const LONGEST: usize = 8;
+    let (mut position, mut moves) = (choice.next, Vec::new());
+    let next_move = |_: &MoveId| {
+        moves.clear();
+        game.moves(&position, &mut moves);
+        let merit = |(place, &mv)| {
+            let value = prober.value(game, &game.play(&position, mv), Measure::End)?;
+            Some((value.before(Measure::End, false).merit(), place))
+        };
+        let (_, place) = moves.iter().enumerate().filter_map(merit).max()?;
+        position = game.play(&position, moves[place]);
+        Some(MoveId(place))
+    };
+    let length = if choice.result == Wdl::Draw {
+        1
+    } else {
+        LONGEST
+    };
+    (std::iter::successors(Some(choice.id), next_move).take(length)).collect()
+}

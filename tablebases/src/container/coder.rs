@@ -1,0 +1,178 @@
+//! A binary arithmetic coder with adaptive probabilities.
+//!
+//! Writing, reading and counting share one trait, so that a model is written down once.
+
+/// The chance that a bit is 1, in 65,536ths.
+pub(super) type Chance = u16;
+
+pub(super) const EVEN: Chance = 1 << 15;
+
+pub(super) trait Coder {
+    /// Whether the model has to supply the bits.
+    const KNOWS_BITS: bool;
+
+    /// Codes a bit in the context `slot`, and gives it. A reader ignores `bit`.
+    fn code(&mut self, slot: usize, bit: bool) -> bool;
+
+    /// The cheaper bit in that context.
+    fn likely(&self, slot: usize) -> bool;
+}
+
+/// The part of the interval that is still open, and the chances as they have been learned.
+struct Range {
+    low: u32,
+    high: u32,
+    chances: Vec<Chance>,
+}
+
+impl Range {
+    fn new(priors: &[Chance]) -> Self {
+        Self {
+            low: 0,
+            high: u32::MAX,
+            chances: priors.to_vec(),
+        }
+    }
+
+    /// The last number that stands for a 1.
+    #[inline(always)]
+    fn split(&self, slot: usize) -> u32 {
+        let width = u64::from(self.high - self.low);
+        self.low + ((width * u64::from(self.chances[slot])) >> 16) as u32
+    }
+
+    #[inline(always)]
+    fn narrow(&mut self, slot: usize, split: u32, bit: bool) {
+        let chance = &mut self.chances[slot];
+        if bit {
+            self.high = split;
+            *chance += (Chance::MAX - *chance) >> 5;
+        } else {
+            self.low = split + 1;
+            *chance -= *chance >> 5;
+        }
+    }
+
+    /// Drops the top byte once it is settled.
+    #[inline(always)]
+    fn shift(&mut self) -> Option<u8> {
+        let top = (self.low >> 24) as u8;
+        ((self.low ^ self.high) >> 24 == 0).then(|| {
+            (self.low, self.high) = (self.low << 8, self.high << 8 | 0xff);
+            top
+        })
+    }
+}
+
+pub(super) struct Encoder {
+    range: Range,
+    bytes: Vec<u8>,
+}
+
+impl Encoder {
+    pub(super) fn new(priors: &[Chance]) -> Self {
+        Self {
+            range: Range::new(priors),
+            bytes: Vec::new(),
+        }
+    }
+
+    /// A reader pads with zeros, so one more byte puts it inside the interval.
+    pub(super) fn finish(mut self) -> Vec<u8> {
+        if self.range.low > 0 {
+            self.bytes.push((self.range.low >> 24) as u8 + 1);
+        }
+        self.bytes
+    }
+}
+
+impl Coder for Encoder {
+    const KNOWS_BITS: bool = true;
+
+    #[inline(always)]
+    fn code(&mut self, slot: usize, bit: bool) -> bool {
+        self.range.narrow(slot, self.range.split(slot), bit);
+        while let Some(byte) = self.range.shift() {
+            self.bytes.push(byte);
+        }
+        bit
+    }
+
+    #[inline(always)]
+    fn likely(&self, slot: usize) -> bool {
+        self.range.chances[slot] >= EVEN
+    }
+}
+
+pub(super) struct Decoder<'a> {
+    range: Range,
+    number: u32,
+    bytes: std::slice::Iter<'a, u8>,
+}
+
+impl<'a> Decoder<'a> {
+    pub(super) fn new(priors: &[Chance], bytes: &'a [u8]) -> Self {
+        let mut decoder = Self {
+            range: Range::new(priors),
+            number: 0,
+            bytes: bytes.iter(),
+        };
+        (0..4).for_each(|_| decoder.take_byte());
+        decoder
+    }
+
+    #[inline(always)]
+    fn take_byte(&mut self) {
+        self.number = self.number << 8 | self.bytes.next().map_or(0, |&byte| byte.into());
+    }
+}
+
+impl Coder for Decoder<'_> {
+    const KNOWS_BITS: bool = false;
+
+    #[inline(always)]
+    fn code(&mut self, slot: usize, _: bool) -> bool {
+        let split = self.range.split(slot);
+        let bit = self.number <= split;
+        self.range.narrow(slot, split, bit);
+        while self.range.shift().is_some() {
+            self.take_byte();
+        }
+        bit
+    }
+
+    fn likely(&self, _: usize) -> bool {
+        false
+    }
+}
+
+/// Counts the bits of some sample blocks, to find the chances that every block starts from.
+pub(super) struct Tally(Vec<[u32; 2]>);
+
+impl Tally {
+    pub(super) fn new(slots: usize) -> Self {
+        Self(vec![[0; 2]; slots])
+    }
+
+    pub(super) fn priors(&self) -> Vec<Chance> {
+        let chance = |&[zeros, ones]: &[u32; 2]| match u64::from(zeros + ones) {
+            // A context this rare saves less than its chance takes to store.
+            0..8 => EVEN,
+            total => (((2 * u64::from(ones) + 1) << 15) / (total + 1)).clamp(4, 65_532) as Chance,
+        };
+        self.0.iter().map(chance).collect()
+    }
+}
+
+impl Coder for Tally {
+    const KNOWS_BITS: bool = true;
+
+    fn code(&mut self, slot: usize, bit: bool) -> bool {
+        self.0[slot][usize::from(bit)] += 1;
+        bit
+    }
+
+    fn likely(&self, slot: usize) -> bool {
+        self.0[slot][1] >= self.0[slot][0]
+    }
+}

@@ -1,0 +1,12 @@
+//! Tables for draughts, one for each slice of material and each measure.
+
+pub(crate) mod build;
+mod combinations;
+pub(crate) mod folder;
+mod index;
+mod library;
+mod retrograde;
+pub(crate) mod slice;
+pub(crate) mod store;
+pub(crate) mod summary;
+pub(crate) mod verify;

@@ -1,0 +1,102 @@
+//! `damka tb`: endgame tables.
+
+mod build;
+mod inspect;
+mod probe;
+
+use std::path::PathBuf;
+
+use damka_engine::GameSpec;
+use damka_tablebases::workshop::Folder;
+
+use crate::failure::Outcome;
+use crate::flags::OutputFlag;
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    /// Build the tables; the same command goes on after an interruption
+    #[command(after_help = "Example: damka tb build --game russian --pieces 5 --dir tables")]
+    Build(build::Args),
+    /// Look up positions: that of --fen, or a FEN a line from stdin
+    #[command(after_help = "Example: damka tb probe --dir tables --fen W:W33:B2")]
+    Probe(probe::Args),
+    /// Check every value against the values after its moves
+    #[command(after_help = "Example: damka tb verify --game russian --dir tables")]
+    Verify(inspect::VerifyArgs),
+    /// List the counts, the size and the longest win of each slice
+    #[command(after_help = "Example: damka tb info --game russian --dir tables")]
+    Info(Place),
+}
+
+pub(crate) fn run(command: &Command) -> Outcome {
+    match command {
+        Command::Build(args) => build::run(args),
+        Command::Probe(args) => probe::run(args),
+        Command::Verify(args) => inspect::verify(args),
+        Command::Info(place) => inspect::info(place),
+    }
+}
+
+/// Which tables.
+#[derive(clap::Args)]
+pub(crate) struct Place {
+    /// The variant
+    #[arg(long, value_name = "SPEC", default_value_t)]
+    game: GameSpec,
+    /// The folder of the tables, which may hold several variants
+    #[arg(long, value_name = "DIR")]
+    dir: PathBuf,
+    #[command(flatten)]
+    output: OutputFlag,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Error {
+    #[error("tables are for draughts, not for {0}")]
+    NotDraughts(GameSpec),
+    #[error("{} has no tables for {game}", dir.display())]
+    NoTables { dir: PathBuf, game: GameSpec },
+    #[error(
+        "slice {slice} needs {needed} of memory, and {allowed} are allowed; see --memory and --threads"
+    )]
+    Memory {
+        slice: String,
+        needed: String,
+        allowed: String,
+    },
+    #[error("the tables need about {needed} on disk, and {free} are free")]
+    Disk { needed: String, free: String },
+    #[error("{0} tables are faulty; remove them, and build again")]
+    Faulty(usize),
+    #[error("{0} lines could not be read")]
+    Unreadable(usize),
+}
+
+impl Place {
+    fn folder(&self) -> Result<Folder, Error> {
+        let variant = self.game.variant();
+        let variant = variant.ok_or_else(|| Error::NotDraughts(self.game.clone()))?;
+        Ok(Folder::new(&self.dir, variant))
+    }
+
+    fn no_tables(&self) -> Error {
+        Error::NoTables {
+            dir: self.dir.clone(),
+            game: self.game.clone(),
+        }
+    }
+}
+
+#[derive(clap::Args)]
+struct Cores {
+    /// The number of threads [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    threads: Option<u16>,
+}
+
+impl Cores {
+    fn pool(&self) -> Result<rayon::ThreadPool, rayon::ThreadPoolBuildError> {
+        let threads = self.threads.map_or(0, usize::from);
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build()
+    }
+}
