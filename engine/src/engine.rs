@@ -15,6 +15,7 @@ use crate::search::level::Handicap;
 use crate::search::table::Table;
 use crate::search::tree::{Arena, Tree};
 use crate::search::{Control, Job, Kept, Limits, MAX_LEVEL, Report};
+use crate::solve::solve_or_search;
 use crate::state::GameState;
 use crate::tables::{MAX_TABLE_PIECES, Tables};
 
@@ -28,7 +29,7 @@ const MAX_BEST_FIRST_MIB: usize = 16;
 choice! {
     /// How the game tree is searched.
     Algorithm, "search" {
-        /// Whichever is strongest at the game.
+        /// Whichever is strongest at the game, after a try at a proof where the game has a solver.
         #[default]
         Auto = "auto",
         /// Iterative-deepening alpha-beta with capture quiescence.
@@ -41,6 +42,8 @@ choice! {
         Fast = "fast",
         /// Method II repaired: always the leaf that is most likely to change the decision.
         BestFirst = "bestfirst",
+        /// Monte Carlo tree search, with solved nodes.
+        Mcts = "mcts",
     }
 }
 
@@ -48,7 +51,7 @@ choice! {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Settings {
-    /// Search threads, from 1 to [`MAX_THREADS`]. Only alpha-beta uses more than one.
+    /// Search threads, from 1 to [`MAX_THREADS`]. Only alpha-beta and MCTS use more than one.
     pub threads: usize,
     /// The number of best lines to find.
     pub multi_pv: usize,
@@ -177,7 +180,7 @@ impl Engine {
 
     /// Replaces the hash table with an empty one of `mib` MiB. On an error the old one stays.
     ///
-    /// Chernov's methods use no table, and grow their trees in this memory.
+    /// Chernov's methods and MCTS use no table, and grow their trees in this memory.
     pub fn set_hash(&mut self, mib: usize) -> Result<(), HashError> {
         self.table.resize(mib)?;
         (self.hash_mib, self.is_table_lent) = (Some(mib), false);
@@ -249,10 +252,20 @@ impl Engine {
             memories: &mut self.memories,
             progress,
         };
-        state.run_search(job, &mut self.kept)
+        let mut search = |job: Job<'_>| state.run_search(job, &mut self.kept);
+        let wants_proof = self.settings.algorithm == Algorithm::Auto
+            && game.is_solved_in_play()
+            && handicap.is_none()
+            && settings.multi_pv <= 1
+            && limits.root_moves.is_empty();
+        if wants_proof {
+            solve_or_search(state, job, self.hash_mib.unwrap_or(1) << 20, search)
+        } else {
+            search(job)
+        }
     }
 
-    /// The tree that the latest search grew. Alpha-beta keeps none.
+    /// The tree that the latest search grew. Alpha-beta and MCTS give none.
     pub fn tree(&self) -> Option<&Tree> {
         self.kept.arena.tree()
     }
@@ -278,7 +291,9 @@ impl Engine {
         let (lends_table, arena_mib) = match algorithm {
             Algorithm::Auto | Algorithm::AlphaBeta => (false, 0),
             Algorithm::BestFirst => (false, mib.min(MAX_BEST_FIRST_MIB)),
-            Algorithm::Method1 | Algorithm::Method2 | Algorithm::Fast => (true, mib),
+            Algorithm::Method1 | Algorithm::Method2 | Algorithm::Fast | Algorithm::Mcts => {
+                (true, mib)
+            }
         };
         if (self.is_table_lent, self.kept.arena.bytes) != (lends_table, arena_mib << 20) {
             self.kept.arena = Arena::of(arena_mib << 20);

@@ -32,7 +32,9 @@ mod network;
 mod openings;
 mod parameters;
 mod play;
+mod reduce;
 mod search;
+mod solve;
 mod state;
 mod tables;
 
@@ -42,14 +44,18 @@ pub use cpu::instruction_set;
 pub use engine::{Algorithm, Engine, MAX_THREADS, Settings};
 pub use error::{FenError, HashError, MoveError, SpecError};
 pub use eval::{Eval, Style};
+pub use games::hex::HexRules;
+pub use games::positional::free_colourings;
 pub use games::weighted_tree::WeightedTree;
 pub use network::{Weights, WeightsError};
 pub use openings::{Opening, OpeningCriteria, Openings};
 pub use parameters::Resolver;
+pub use reduce::{ReduceError, Reduction, Target, reduce};
 pub use search::chernov::{ChernovSettings, Label};
 pub use search::table::{DEFAULT_HASH_MIB, MAX_HASH_MIB};
 pub use search::tree::{Tree, TreeNode};
 pub use search::{Clock, Control, Limits, Line, MAX_DEPTH, MAX_LEVEL, Report, Score, perft};
+pub use solve::{Exhausted, Solution, SolveMethod, SolveOptions, solve};
 pub use state::{Cell, Counter, GameState, MoveDetail, MoveId, Outcome, Seat, Turn};
 pub use tables::{MAX_TABLE_PIECES, Probe, Tables, Wdl};
 

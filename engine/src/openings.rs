@@ -7,7 +7,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::engine::Engine;
-use crate::search::{Control, Limits, Score};
+use crate::search::{Control, Limits, value};
 use crate::state::{GameState, MoveId};
 
 /// The random lines in a row that may be refused before the supply counts as used up.
@@ -53,7 +53,7 @@ pub struct Opening {
     pub moves: Vec<String>,
     /// The game after them. The side to move has a choice.
     pub state: Box<dyn GameState>,
-    /// The score for that side.
+    /// The score for that side. From 8000 on, the game is decided.
     pub score: i32,
 }
 
@@ -108,16 +108,13 @@ impl Openings {
         let report = self
             .engine
             .search(&*state, &limits, &Control::new(), &mut |_| {});
-        match report.lines.first()?.score {
-            Score::Eval(score) if self.criteria.imbalance.contains(&score.unsigned_abs()) => {
-                Some(Opening {
-                    moves,
-                    state,
-                    score,
-                })
-            }
-            _ => None,
-        }
+        let score = value::of_score(report.lines.first()?.score);
+        let fits = self.criteria.imbalance.contains(&score.unsigned_abs());
+        fits.then_some(Opening {
+            moves,
+            state,
+            score,
+        })
     }
 }
 

@@ -7,6 +7,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use crate::error::{SpecError, excerpt};
+use crate::games::finite::hash_of;
 
 /// Gives the contents of a file that a [`GameSpec`](crate::GameSpec) names.
 pub type Resolver<'a> = &'a dyn Fn(&Path) -> io::Result<Vec<u8>>;
@@ -16,6 +17,17 @@ pub(crate) struct Parameters<'a> {
     game: &'static str,
     pairs: Vec<(&'a str, &'a str)>,
     resolver: Resolver<'a>,
+    /// The pairs that were taken, as the game understood them, defaults included.
+    echoes: Vec<String>,
+    /// The path and a hash of the file that was read.
+    file: Option<(String, u64)>,
+}
+
+/// The parameters of a game in their canonical form.
+pub(crate) struct Canonical {
+    pub(crate) spec: String,
+    /// Tells apart files that had one name.
+    pub(crate) file_hash: Option<u64>,
 }
 
 impl<'a> Parameters<'a> {
@@ -27,7 +39,9 @@ impl<'a> Parameters<'a> {
             let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
             if key.trim().eq_ignore_ascii_case("file") {
                 // A path may hold commas, so it takes all that is left.
-                pairs.push(("file", rest.split_once('=').map_or("", |it| it.1.trim())));
+                let path = rest.split_once('=').map_or("", |it| it.1.trim());
+                let unquoted = path.strip_prefix('"').and_then(|it| it.strip_suffix('"'));
+                pairs.push(("file", unquoted.unwrap_or(path)));
                 break;
             }
             pairs.push((key.trim(), value.trim()));
@@ -37,6 +51,8 @@ impl<'a> Parameters<'a> {
             game,
             pairs,
             resolver,
+            echoes: Vec::new(),
+            file: None,
         }
     }
 
@@ -59,7 +75,47 @@ impl<'a> Parameters<'a> {
         })
     }
 
+    /// Lists a value in the canonical spec.
+    pub(crate) fn echo(&mut self, key: &str, value: impl Display) {
+        self.echoes.push(format!("{key}={value}"));
+    }
+
+    pub(crate) fn has(&self, key: &str) -> bool {
+        self.pairs
+            .iter()
+            .any(|pair| pair.0.eq_ignore_ascii_case(key))
+    }
+
+    /// The place of the value among `names`.
+    pub(crate) fn one_of(
+        &mut self,
+        key: &'static str,
+        names: &[&str],
+        default: usize,
+    ) -> Result<usize, SpecError> {
+        let read = |text: &str| {
+            names
+                .iter()
+                .position(|name| name.eq_ignore_ascii_case(text))
+        };
+        let place = self.take(key, default, names.join(" or "), read)?;
+        self.echo(key, names[place]);
+        Ok(place)
+    }
+
     pub(crate) fn number<T: FromStr + PartialOrd + Display>(
+        &mut self,
+        key: &'static str,
+        default: T,
+        range: RangeInclusive<T>,
+    ) -> Result<T, SpecError> {
+        let number = self.unlisted_number(key, default, range)?;
+        self.echo(key, &number);
+        Ok(number)
+    }
+
+    /// For a key that is only a short way to give others.
+    pub(crate) fn unlisted_number<T: FromStr + PartialOrd + Display>(
         &mut self,
         key: &'static str,
         default: T,
@@ -86,7 +142,16 @@ impl<'a> Parameters<'a> {
             let line = sound.split(|&byte| byte == b'\n').count();
             file.refuse(Some(line), "the text is not UTF-8")
         })?;
+        self.file = Some((file.path.clone(), hash_of(&file.text)));
         Ok(Some(file))
+    }
+
+    /// The file that `file=` names, or else a small built-in one.
+    pub(crate) fn file_or(&mut self, example: &str) -> Result<TextFile, SpecError> {
+        Ok(self.file()?.unwrap_or_else(|| TextFile {
+            path: "the example".to_owned(),
+            text: example.to_owned(),
+        }))
     }
 
     /// An error for parameters that are wrong together.
@@ -97,13 +162,22 @@ impl<'a> Parameters<'a> {
         }
     }
 
-    /// An error for the first parameter that was not taken.
-    pub(crate) fn finish(self) -> Result<(), SpecError> {
-        self.pairs.first().map_or(Ok(()), |(key, _)| {
-            Err(SpecError::Parameter {
+    /// An error for the first parameter that was not taken. Inside a sum, a path needs quotes.
+    pub(crate) fn finish(mut self, is_in_sum: bool) -> Result<Canonical, SpecError> {
+        if let Some((key, _)) = self.pairs.first() {
+            return Err(SpecError::Parameter {
                 game: self.game,
                 parameter: excerpt(key),
-            })
+            });
+        }
+        let (path, file_hash) = self.file.take().unzip();
+        if let Some(path) = path {
+            let quote = if is_in_sum { "\"" } else { "" };
+            self.echo("file", format_args!("{quote}{path}{quote}"));
+        }
+        Ok(Canonical {
+            spec: format!("{}:{}", self.game, self.echoes.join(",")),
+            file_hash,
         })
     }
 

@@ -36,7 +36,7 @@ impl<G: Game> Play<G> {
             spec,
             game,
             earlier: Vec::new(),
-            position,
+            position: position.clone(),
             legal: Vec::new(),
         };
         play.enter(position);
@@ -51,14 +51,14 @@ impl<G: Game> Play<G> {
     fn enter(&mut self, position: G::Position) {
         self.position = position;
         self.legal.clear();
-        self.game.moves(&position, &mut self.legal);
+        self.game.moves(&self.position, &mut self.legal);
     }
 
     /// A client that asks for a move does not count the position as drawn, so neither does search.
     pub(crate) fn position_to_search(&self) -> G::Position {
         match self.game.plies_to_draw(&self.position) {
             0 => self.game.without_draw_counts(&self.position),
-            _ => self.position,
+            _ => self.position.clone(),
         }
     }
 
@@ -132,7 +132,7 @@ where
 
     fn play(&mut self, id: MoveId) {
         let next = self.game.play(&self.position, self.legal[id.0]);
-        self.earlier.push(self.position);
+        self.earlier.push(self.position.clone());
         self.enter(next);
     }
 
@@ -149,14 +149,11 @@ where
         let mover = self.game.mover(&self.position);
         let mut value = None;
         let (share, reason) = if self.legal.is_empty() {
-            let share = match self.game.verdict(&self.position) {
-                Verdict::Win => 1.0,
-                Verdict::Loss => 0.0,
-                Verdict::Payoff(payoff) => {
-                    value = Some(if mover == 0 { payoff } else { -payoff });
-                    f64::from(1 + payoff.signum()) / 2.0
-                }
-            };
+            let verdict = self.game.verdict(&self.position);
+            if let Verdict::Payoff(payoff) = verdict {
+                value = Some(if mover == 0 { payoff } else { -payoff });
+            }
+            let share = f64::from(1 + verdict.payoff().signum()) / 2.0;
             (share, self.game.explain_verdict(&self.position))
         } else if self.game.plies_to_draw(&self.position) == 0 {
             (0.5, self.game.explain_draw(&self.position))

@@ -1,9 +1,10 @@
 //! The protocols and game files of damka.
 //!
-//! [`serve`] runs the engine over Hub or UGI, and [`dxp`] over DXP. Each takes [`Options`].
+//! [`serve`] runs the engine over Hub, UGI or GTP, and [`dxp`] over DXP. Each takes [`Options`].
 
 pub mod client;
 pub mod dxp;
+mod gtp;
 #[doc(hidden)]
 pub mod hub;
 #[doc(hidden)]

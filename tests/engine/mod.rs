@@ -2,6 +2,7 @@
 
 mod dxp;
 mod fuzz;
+mod gtp;
 mod hub;
 mod launch;
 mod process;

@@ -112,7 +112,7 @@ pub(crate) struct SearchFlags {
     /// The size of the hash table
     #[arg(long, value_name = "MIB", default_value_t = DEFAULT_HASH_MIB)]
     hash: usize,
-    /// The search: alphabeta, bestfirst, method1, method2 or fast [default: the game's strongest]
+    /// The search: alphabeta, bestfirst, method1, method2, fast or mcts [default: the game's strongest]
     #[arg(long, value_name = "NAME", default_value_t, hide_default_value = true)]
     search: Algorithm,
     /// Makes random choices repeat

@@ -6,6 +6,8 @@ mod engine;
 mod failure;
 mod flags;
 mod inspect;
+mod reduce;
+mod solve;
 mod study;
 mod support;
 mod tb;
@@ -37,6 +39,8 @@ enum Command {
     Inspect(inspect::Command),
     #[command(flatten)]
     Arena(arena::Command),
+    Solve(solve::Args),
+    Reduce(reduce::Args),
     /// Learn the evaluation from self-play
     Train(train::Args),
     /// Build, check and read endgame tables
@@ -55,6 +59,8 @@ fn run(cli: Cli) -> Outcome {
         None => engine::run_bare(cli.engine),
         Some(Command::Engine(command)) => engine::run(command),
         Some(Command::Inspect(command)) => inspect::run(command),
+        Some(Command::Solve(args)) => solve::run(&args),
+        Some(Command::Reduce(args)) => reduce::run(&args),
         Some(Command::Train(args)) => train::run(&args),
         Some(Command::Tb(command)) => tb::run(&command),
         Some(Command::Book(command)) => book::run(&command),

@@ -4,7 +4,18 @@
 //! implementations mark them `#[inline(always)]`: only inlined code gets the instruction set that
 //! [`crate::cpu`] picks at run time.
 
+pub(crate) mod builder_painter;
+mod claims;
 pub(crate) mod draughts;
+pub(crate) mod finite;
+pub(crate) mod formula;
+mod graph;
+pub(crate) mod hex;
+pub(crate) mod impartial;
+pub(crate) mod machine;
+pub(crate) mod positional;
+mod set;
+pub(crate) mod switching;
 pub(crate) mod weighted_tree;
 
 use std::fmt::Debug;
@@ -12,22 +23,48 @@ use std::fmt::Debug;
 use crate::error::{FenError, MoveError};
 use crate::games::draughts::Ending;
 use crate::state::{Cell, Counter, MoveDetail, MoveId, Seat};
+use crate::tables::Wdl;
 
 /// The result of a finished game, for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Verdict {
     Win,
     Loss,
+    Draw,
     /// What the opponent pays, in a game that is played for a number.
     Payoff(i32),
+}
+
+impl Verdict {
+    pub(crate) fn of(wins: bool) -> Self {
+        if wins { Self::Win } else { Self::Loss }
+    }
+
+    /// A plain win is worth 1.
+    pub(crate) fn payoff(self) -> i32 {
+        match self {
+            Self::Win => 1,
+            Self::Loss => -1,
+            Self::Draw => 0,
+            Self::Payoff(payoff) => payoff,
+        }
+    }
+
+    pub(crate) fn result(self) -> Wdl {
+        match self.payoff() {
+            ..0 => Wdl::Loss,
+            0 => Wdl::Draw,
+            1.. => Wdl::Win,
+        }
+    }
 }
 
 /// What [`Game::plies_to_draw`] gives when no draw rule is counting.
 pub(crate) const NO_DRAW_IN_SIGHT: u32 = u8::MAX as u32;
 
-/// The rules of a game for two alternating players.
+/// The rules of a game for two alternating players. The defaults are for one without draw rules.
 pub(crate) trait Game: Clone + Debug + Send + Sync + 'static {
-    type Position: Copy + Debug + Send + Sync;
+    type Position: Clone + Debug + Send + Sync;
     type Move: Copy + Debug + Eq + Send + Sync;
 
     fn initial(&self) -> Self::Position;
@@ -38,7 +75,11 @@ pub(crate) trait Game: Clone + Debug + Send + Sync + 'static {
     fn moves(&self, position: &Self::Position, out: &mut Vec<Self::Move>);
 
     /// The number of legal moves. `scratch` is left as it was.
-    fn count_moves(&self, position: &Self::Position, scratch: &mut Vec<Self::Move>) -> usize;
+    fn count_moves(&self, position: &Self::Position, scratch: &mut Vec<Self::Move>) -> usize {
+        let start = scratch.len();
+        self.moves(position, scratch);
+        scratch.drain(start..).len()
+    }
 
     fn play(&self, position: &Self::Position, mv: Self::Move) -> Self::Position;
 
@@ -49,43 +90,88 @@ pub(crate) trait Game: Clone + Debug + Send + Sync + 'static {
     fn verdict(&self, position: &Self::Position) -> Verdict;
 
     /// Plies until a counter draws the game; 0 if it is drawn now. A [`Verdict`] comes first.
-    fn plies_to_draw(&self, position: &Self::Position) -> u32;
+    fn plies_to_draw(&self, _position: &Self::Position) -> u32 {
+        NO_DRAW_IN_SIGHT
+    }
 
     /// The position as if it had just been set up.
-    fn without_draw_counts(&self, position: &Self::Position) -> Self::Position;
+    fn without_draw_counts(&self, position: &Self::Position) -> Self::Position {
+        position.clone()
+    }
 
     /// How many plies back an equal position may lie.
-    fn reversible_plies(&self, position: &Self::Position) -> usize;
+    fn reversible_plies(&self, _position: &Self::Position) -> usize {
+        0
+    }
 
     /// The occurrence of a position that draws the game.
-    fn repetition_limit(&self) -> Option<u32>;
+    fn repetition_limit(&self) -> Option<u32> {
+        None
+    }
 
     /// Whether going round in circles ends in a draw, by repetition or by a counter.
-    fn cycles_draw(&self) -> bool;
+    fn cycles_draw(&self) -> bool {
+        false
+    }
+
+    /// About what this position, and each that can follow it, holds on the heap.
+    fn heap_bytes(&self, _position: &Self::Position) -> usize {
+        0
+    }
 }
 
 /// The number of values that [`Tactics::move_slot`] takes.
 pub(crate) const MOVE_SLOTS: usize = 1024;
 
+/// By [`Tactics::move_slot`]: the seat that made that move in a playout.
+pub(crate) type Owners = [u8; MOVE_SLOTS];
+
+/// The generator of playouts, which has to be quick.
+pub(crate) type Random = rand::rngs::SmallRng;
+
 /// What search needs to know about a game beyond its rules.
 pub(crate) trait Tactics: Game {
-    /// Whether the mover has forcing moves and no others, so that it cannot stand pat.
+    /// The nodes between two looks at the clock: about a tenth of a millisecond.
+    const POLL_INTERVAL: u64 = 1_024;
+
+    /// Whether its methods are inlined, so that search gains by a second instruction set.
+    const IS_INLINED: bool = false;
+
+    /// Whether the mover has forcing moves and no better ones, so that it cannot stand pat.
     fn is_forced(&self, position: &Self::Position) -> bool;
 
     /// Whether the opponent would have a forcing move if it were its turn.
-    fn is_threatened(&self, position: &Self::Position) -> bool;
+    fn is_threatened(&self, _position: &Self::Position) -> bool {
+        false
+    }
 
     /// Whether a position that is not forced has a legal move.
     fn can_move(&self, position: &Self::Position) -> bool;
 
     /// The moves of a forced position, as [`Game::moves`] gives them.
-    fn forced_moves(&self, position: &Self::Position, out: &mut Vec<Self::Move>);
+    fn forced_moves(&self, position: &Self::Position, out: &mut Vec<Self::Move>) {
+        self.moves(position, out);
+    }
+
+    /// Those among them that are worth trying.
+    #[inline(always)]
+    fn forcing_moves(&self, position: &Self::Position, out: &mut Vec<Self::Move>) {
+        self.forced_moves(position, out);
+    }
 
     /// The moves of a position that is not forced, as [`Game::moves`] gives them.
-    fn quiet_moves(&self, position: &Self::Position, out: &mut Vec<Self::Move>);
+    fn quiet_moves(&self, position: &Self::Position, out: &mut Vec<Self::Move>) {
+        self.moves(position, out);
+    }
 
     /// A number below [`MOVE_SLOTS`], shared by moves that tend to be good in the same positions.
     fn move_slot(&self, position: &Self::Position, mv: Self::Move) -> usize;
+
+    /// Plays to the end at random and gives the winner, in a game that has a quick way to, and in
+    /// which a move is about as good whenever it is made.
+    fn playout(&self, _: &Self::Position, _: &mut Random, _: &mut Owners) -> Option<Seat> {
+        None
+    }
 
     /// The pieces on the board, in a game that can have endgame tables.
     #[inline(always)]
@@ -133,8 +219,12 @@ pub(crate) trait Notation: Game {
     fn explain_verdict(&self, position: &Self::Position) -> String;
 
     /// Why a position with no plies left is drawn.
-    fn explain_draw(&self, position: &Self::Position) -> String;
+    fn explain_draw(&self, _position: &Self::Position) -> String {
+        unreachable!("the game has no draw counters")
+    }
 
     /// The counters behind [`Game::plies_to_draw`].
-    fn counters(&self, position: &Self::Position) -> Vec<Counter>;
+    fn counters(&self, _position: &Self::Position) -> Vec<Counter> {
+        Vec::new()
+    }
 }

@@ -2,12 +2,13 @@
 
 pub(crate) mod alphabeta;
 mod bestfirst;
-mod budget;
+pub(crate) mod budget;
 pub(crate) mod chernov;
 mod control;
 pub(crate) mod endgame;
 pub(crate) mod level;
 mod limits;
+mod mcts;
 mod pace;
 mod perft;
 mod report;
@@ -25,8 +26,8 @@ pub use table_memory::available_memory;
 
 use crate::engine::{Algorithm, Settings};
 use crate::eval::Evaluated;
-use crate::games::Tactics;
 use crate::play::Play;
+use crate::solve::{Solution, Solvable, Task};
 use crate::tables::{MAX_TABLE_PIECES, Measure, TableValue, Tables};
 
 /// One request to search, whatever the game.
@@ -55,6 +56,10 @@ pub trait Searchable {
     #[doc(hidden)]
     fn run_search(&self, job: Job<'_>, kept: &mut Kept) -> Report;
 
+    /// `None` if the game can go round in circles.
+    #[doc(hidden)]
+    fn solve_exactly(&self, task: &Task<'_>) -> Option<Solution>;
+
     #[doc(hidden)]
     fn table_value(&self, tables: &Tables, measure: Measure) -> Option<TableValue>;
 
@@ -66,7 +71,7 @@ pub trait Searchable {
     fn count_leaves(&self, depth: u32, control: &Control) -> Option<u64>;
 }
 
-impl<G: Tactics + Evaluated> Searchable for Play<G> {
+impl<G: Solvable + Evaluated> Searchable for Play<G> {
     fn run_search(&self, job: Job<'_>, Kept { arena, proofs }: &mut Kept) -> Report {
         if self.legal.is_empty() {
             return Report::default();
@@ -76,10 +81,15 @@ impl<G: Tactics + Evaluated> Searchable for Play<G> {
                 chernov::search(self, job, arena)
             }
             Algorithm::BestFirst => bestfirst::search(self, job, arena),
+            Algorithm::Mcts => mcts::search(self, job, arena),
             Algorithm::Auto | Algorithm::AlphaBeta => {
                 alphabeta::search(self, self.game.evaluator(job.settings), job)
             }
         })
+    }
+
+    fn solve_exactly(&self, task: &Task<'_>) -> Option<Solution> {
+        if G::ENDS { Some(task.run(self)) } else { None }
     }
 
     fn table_value(&self, tables: &Tables, measure: Measure) -> Option<TableValue> {

@@ -53,7 +53,7 @@ impl<G: Game> Counter<'_, G> {
         cpu.run(
             #[inline(always)]
             move || {
-                let (game, position, start) = (self.game, &{ *position }, self.moves.len());
+                let (game, position, start) = (self.game, &position.clone(), self.moves.len());
                 game.moves(position, &mut self.moves);
                 let mut leaves = 0;
                 if depth == 2 {

@@ -16,6 +16,7 @@ pub enum Score {
     Loss(u32),
     /// The endgame tables have the game won, or lost if this is negative, but the draw counters
     /// may interfere. Its size is between 8000 and 9000, and grows as the winner makes progress.
+    /// In other games than draughts it is a proof that gives no distance.
     Table(i32),
 }
 

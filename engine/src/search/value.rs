@@ -20,6 +20,7 @@ pub(crate) fn of_verdict(verdict: Verdict, ply: usize) -> Value {
     match verdict {
         Verdict::Win => WIN - ply as Value,
         Verdict::Loss => ply as Value - WIN,
+        Verdict::Draw => DRAW,
         Verdict::Payoff(payoff) => payoff,
     }
 }

@@ -106,7 +106,7 @@ fn with_budget_enough_every_method_finds_the_shortest_win_and_the_longest_loss()
 #[test]
 fn every_method_keeps_its_limits_and_gives_legal_lines_in_every_game() {
     let mut random = ChaCha8Rng::seed_from_u64(5);
-    let mut engines = GROWING.map(engine);
+    let mut engines = Vec::from_iter(GROWING.into_iter().chain([Algorithm::Mcts]).map(engine));
     for entry in catalog() {
         let mut state = entry.spec.start(DrawRules::Federation);
         while state.outcome().is_none() {
@@ -161,7 +161,10 @@ fn every_method_ends_soon_if_it_is_stopped_or_out_of_time_from_the_start() {
             limits.move_time = Some(std::time::Duration::ZERO);
             let second = engine(algorithm).search(&*state, &limits, &Control::new(), &mut |_| {});
             for report in [first, second] {
-                assert!(report.best_move().is_some() && report.nodes < 5_000, "{algorithm}");
+                assert!(
+                    report.best_move().is_some() && report.nodes < 5_000,
+                    "{algorithm}"
+                );
             }
         }
         state.play(state.legal_moves()[0]);
@@ -217,7 +220,7 @@ fn every_style_prefers_a_man_more_works_with_every_search_and_is_its_own() {
     let mut scores = Vec::new();
     for &style in &Style::ALL[1..] {
         let mut signature = String::new();
-        for &algorithm in &Algorithm::ALL[1..] {
+        for algorithm in GROWING.into_iter().chain([Algorithm::AlphaBeta]) {
             let mut engine = engine(algorithm);
             (engine.settings.style, engine.settings.seed) = (style, Some(2));
             let report = search(&mut engine, &*ahead, |it| it.depth = Some(2));

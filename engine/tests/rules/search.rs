@@ -106,9 +106,17 @@ fn a_node_limit_is_exact_and_repeats_in_every_game() {
                 )
             };
             let (first, second) = (search(), search());
+            // A small game is searched to its end sooner.
+            let is_finished = first.lines[0].score.plies_to_end().is_some()
+                || first.depth == damka_engine::MAX_DEPTH;
+            assert!(
+                first.nodes == nodes || (is_finished && first.nodes < nodes),
+                "{}",
+                entry.name
+            );
             assert_eq!(
                 (first.nodes, &first.lines),
-                (nodes, &second.lines),
+                (second.nodes, &second.lines),
                 "{}",
                 entry.name
             );

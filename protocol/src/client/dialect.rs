@@ -133,7 +133,7 @@ pub(super) struct Words {
 pub(super) type Greeted = Result<(Box<dyn Dialect>, Identity), ClientError>;
 
 pub(super) trait Dialect: Send {
-    /// `None` if the protocol has no commands, `stop` and `quit` included.
+    /// `None` if the protocol has no ping, and so is sent neither `stop` nor `quit`.
     fn words(&self) -> Option<Words>;
 
     fn new_game(&mut self, link: &mut Link, start: &dyn GameState) -> Result<(), ClientError>;
@@ -156,7 +156,8 @@ pub(super) trait Dialect: Send {
 }
 
 pub(super) fn as_draughts(state: &dyn GameState) -> Result<&dyn DraughtsState, ClientError> {
-    let refusal = || FaultKind::NoStart.because(format!("only UGI can carry {}", state.spec()));
+    let refusal =
+        || FaultKind::NoStart.because(format!("{} is not draughts: use UGI", state.spec()));
     state.draughts().ok_or_else(refusal)
 }
 

@@ -24,6 +24,7 @@ pub enum Protocol {
     Ugi,
     /// Version 2, or version 1 if the engine's greeting shows it.
     Hub,
+    Gtp,
     Dxp {
         endpoint: Endpoint,
         /// The time for a game that the engine is offered.
@@ -66,7 +67,7 @@ impl Launch {
         link: &mut Link,
     ) -> Result<(), ClientError> {
         let socket = match self.protocol {
-            Protocol::Ugi | Protocol::Hub => {
+            Protocol::Ugi | Protocol::Hub | Protocol::Gtp => {
                 *process = self.spawn(None)?;
                 let (stdout, stdin) = (process.as_mut().and_then(Process::take_pipes))
                     .ok_or_else(|| FaultKind::NoStart.because("there is no program to run"))?;

@@ -1,4 +1,4 @@
-//! The client side of UGI, Hub and DXP: drives an engine that cannot be trusted.
+//! The client side of UGI, Hub, DXP and GTP: drives an engine that cannot be trusted.
 //!
 //! Every wait has a deadline, memory stays bounded whatever the engine sends, and the engine ends
 //! with its [`Client`] or with this process.
@@ -8,6 +8,7 @@
 mod dialect;
 mod dxp;
 mod fault;
+mod gtp;
 mod hub;
 mod hub1;
 mod launch;
@@ -75,6 +76,7 @@ impl Client {
             match launch.protocol {
                 Protocol::Ugi => ugi::greet(&mut link, launch, state.spec(), draws, &wait),
                 Protocol::Hub => hub::greet(&mut link, launch, state.spec(), draws, &wait),
+                Protocol::Gtp => gtp::greet(&mut link, launch, state.spec(), &wait),
                 Protocol::Dxp { time, .. } => dxp::greet(&mut link, launch, time),
             }
         });

@@ -115,7 +115,7 @@ impl Dialect for Ugi {
     }
 }
 
-fn go_line(request: &Request) -> String {
+pub(super) fn go_line(request: &Request) -> String {
     // Some engines take a time of 0 for no limit.
     let millis = |time: Duration| time.as_millis().max(1);
     let mut words = vec!["go".to_owned()];

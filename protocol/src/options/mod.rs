@@ -2,6 +2,8 @@
 
 mod table;
 
+use std::time::Duration;
+
 use damka_engine::{
     BookError, DEFAULT_HASH_MIB, DrawRules, GameSpec, HashError, Settings, SpecError, WeightsError,
 };
@@ -36,6 +38,9 @@ pub struct Options {
     /// `None` leaves it to what the client sends.
     pub(crate) hub_numbering: Option<Numbering>,
     pub(crate) hub_nudge: bool,
+    pub(crate) gtp_move_time: Duration,
+    /// Whether `swap-pieces` reflects the stone.
+    pub(crate) gtp_reflects: bool,
 }
 
 impl Default for Options {
@@ -52,6 +57,8 @@ impl Default for Options {
             is_book_chosen: false,
             hub_numbering: None,
             hub_nudge: false,
+            gtp_move_time: Duration::from_secs(1),
+            gtp_reflects: false,
         }
     }
 }

@@ -9,10 +9,11 @@ use damka_engine::{
 };
 
 use super::{Kind, OptionError, OptionSpec, UNSET, is_unset};
-use crate::Dialect::{self, Hub, Ugi};
+use crate::Dialect::{self, Gtp, Hub, Ugi};
 use crate::hub::notation::Numbering;
 
 const BOTH: &[Dialect] = &[Hub, Ugi];
+const ALL: &[Dialect] = &[Hub, Ugi, Gtp];
 
 /// Scan's `tt-size` is the logarithm of a count of 16-byte entries, and this many fill a MiB.
 const TT_SIZE_OF_ONE_MIB: usize = 16;
@@ -34,7 +35,7 @@ pub(super) static OPTIONS: &[OptionSpec] = &[
     OptionSpec {
         name: "Game",
         help: "The game to play; `damka games` lists them",
-        listed_in: &[Ugi],
+        listed_in: &[Ugi, Gtp],
         kind: || Kind::GameSpec,
         get: |options| options.game.to_string(),
         set: |options, text| Ok(GameSpec::load(text).map(|game| options.game = game)?),
@@ -58,7 +59,7 @@ pub(super) static OPTIONS: &[OptionSpec] = &[
     OptionSpec {
         name: "Threads",
         help: "Search threads",
-        listed_in: BOTH,
+        listed_in: ALL,
         kind: || integer(1, MAX_THREADS),
         get: |options| options.search.threads.to_string(),
         set: |options, text| store(text, |threads| options.search.threads = threads),
@@ -66,7 +67,7 @@ pub(super) static OPTIONS: &[OptionSpec] = &[
     OptionSpec {
         name: "Hash",
         help: "Size of the hash table in MiB",
-        listed_in: &[Ugi],
+        listed_in: &[Ugi, Gtp],
         kind: || integer(1, MAX_HASH_MIB),
         get: |options| options.hash_mib.to_string(),
         set: |options, text| store(text, |mib| options.hash_mib = mib),
@@ -102,7 +103,7 @@ pub(super) static OPTIONS: &[OptionSpec] = &[
     OptionSpec {
         name: "MoveOverhead",
         help: "Milliseconds that each move loses between the engine and the clock",
-        listed_in: BOTH,
+        listed_in: ALL,
         kind: || integer(0, 60_000),
         get: |options| options.search.move_overhead.as_millis().to_string(),
         set: |options, text| {
@@ -113,8 +114,8 @@ pub(super) static OPTIONS: &[OptionSpec] = &[
     },
     OptionSpec {
         name: "Search",
-        help: "The search: auto for the game's strongest, alphabeta, bestfirst, method1, method2 or fast",
-        listed_in: BOTH,
+        help: "The search: auto for the game's strongest, alphabeta, bestfirst, method1, method2, fast or mcts",
+        listed_in: ALL,
         kind: || Kind::choice(Algorithm::ALL),
         get: |options| options.search.algorithm.to_string(),
         set: |options, text| store(text, |algorithm| options.search.algorithm = algorithm),
@@ -286,7 +287,7 @@ pub(super) static OPTIONS: &[OptionSpec] = &[
     OptionSpec {
         name: "Level",
         help: "Playing strength, from 1 for a beginner's opponent to 20 for full strength",
-        listed_in: BOTH,
+        listed_in: ALL,
         kind: || integer(1, MAX_LEVEL.into()),
         get: |options| options.search.level.to_string(),
         set: |options, text| store(text, |level| options.search.level = level),
@@ -294,7 +295,7 @@ pub(super) static OPTIONS: &[OptionSpec] = &[
     OptionSpec {
         name: "Seed",
         help: "A number that makes random choices repeat, or none",
-        listed_in: BOTH,
+        listed_in: ALL,
         kind: || Kind::Seed,
         get: |options| text_or_unset(options.search.seed),
         set: |options, text| {
@@ -324,6 +325,26 @@ pub(super) static OPTIONS: &[OptionSpec] = &[
         kind: || Kind::Flag,
         get: |options| options.hub_nudge.to_string(),
         set: |options, text| store(text, |nudge| options.hub_nudge = nudge),
+    },
+    OptionSpec {
+        name: "GtpMoveTime",
+        help: "Milliseconds for a move in GTP, when the controller gives no clock",
+        listed_in: &[Gtp],
+        kind: || integer(1, 86_400_000),
+        get: |options| options.gtp_move_time.as_millis().to_string(),
+        set: |options, text| {
+            store(text, |millis| {
+                options.gtp_move_time = Duration::from_millis(millis)
+            })
+        },
+    },
+    OptionSpec {
+        name: "GtpReflect",
+        help: "Whether swap-pieces reflects and recolours the stone, as in HexGui, or leaves it, as in benzene",
+        listed_in: &[Gtp],
+        kind: || Kind::Flag,
+        get: |options| options.gtp_reflects.to_string(),
+        set: |options, text| store(text, |reflects| options.gtp_reflects = reflects),
     },
 ];
 

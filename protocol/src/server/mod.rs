@@ -15,6 +15,7 @@ use crossbeam::channel::bounded;
 
 pub(crate) use self::output::Output;
 use self::scheduler::{Received, Scheduler};
+use crate::gtp::{self, speaker::GtpSpeaker};
 use crate::hub::speaker::HubSpeaker;
 use crate::lines::{BadLine, LineReader};
 use crate::options::Options;
@@ -29,6 +30,8 @@ pub enum Dialect {
     Hub,
     /// The Universal Game Interface, which is UCI without the chess.
     Ugi,
+    /// The Go Text Protocol, for Hex.
+    Gtp,
 }
 
 impl Dialect {
@@ -40,7 +43,7 @@ impl Dialect {
             | ("go", Some("think" | "analyze")) => Some(Self::Hub),
             ("ugi" | "uci" | "isready" | "setoption" | "uginewgame" | "ucinewgame", _)
             | ("position" | "query" | "go", _) => Some(Self::Ugi),
-            _ => None,
+            _ => gtp::is_command(line).then_some(Self::Gtp),
         }
     }
 }
@@ -79,6 +82,11 @@ pub(crate) trait Speaker: Default {
     fn report(&mut self, event: Event, session: &mut Session, output: &Output);
 
     fn pong(&mut self, session: &mut Session, output: &Output);
+
+    /// Whether a command has ended the conversation, in a dialect where `quit` waits its turn.
+    fn has_quit(&self) -> bool {
+        false
+    }
 
     /// Whether the client may have missed the last answer, and needs an empty line to notice it.
     fn client_needs_nudge(&self, _session: &Session) -> bool {
@@ -131,6 +139,7 @@ pub fn serve(
     match dialect {
         Some(Dialect::Hub) => converse::<HubSpeaker>(options.with_book_by_default(), lines, output),
         Some(Dialect::Ugi) => converse::<UgiSpeaker>(options, lines, output),
+        Some(Dialect::Gtp) => converse::<GtpSpeaker>(options, lines, output),
         None => Ok(()),
     }
 }

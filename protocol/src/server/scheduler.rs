@@ -58,7 +58,7 @@ impl<'a, S: Speaker> Scheduler<'a, S> {
     /// Serves the client to the end. Returns whether it was a script, now worked off.
     pub(super) fn run(mut self, requests: &Receiver<Received<S::Command>>) -> bool {
         let mut input_open = true;
-        while input_open || self.session.is_busy() {
+        while (input_open || self.session.is_busy()) && !self.speaker.has_quit() {
             let listening = input_open && self.queue_bytes < MAX_QUEUE_BYTES;
             if !listening && self.session.waits_for_client() {
                 // No `stop` could reach this search.
@@ -151,6 +151,7 @@ impl<'a, S: Speaker> Scheduler<'a, S> {
 
     fn work_off_queue(&mut self) {
         while !self.session.is_busy()
+            && !self.speaker.has_quit()
             && let Some((command, bytes)) = self.queue.pop_front()
         {
             self.queue_bytes -= bytes;

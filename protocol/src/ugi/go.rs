@@ -26,7 +26,7 @@ pub(crate) struct GoArguments {
 }
 
 impl GoArguments {
-    pub(super) fn parse(text: Result<&str, CommandError>) -> Self {
+    pub(crate) fn parse(text: Result<&str, CommandError>) -> Self {
         let mut go = Self::default();
         let text = text.map_err(|error| go.error = Some(error));
         let mut words = text.unwrap_or_default().split_whitespace().peekable();
@@ -76,7 +76,7 @@ impl GoArguments {
     }
 
     /// The search to run in `state`. Whatever has to be left out is passed to `complain`.
-    pub(super) fn resolve(
+    pub(crate) fn resolve(
         mut self,
         state: &dyn GameState,
         complain: impl Fn(&dyn std::error::Error),

@@ -4,3 +4,5 @@ mod command;
 mod go;
 mod query;
 pub(crate) mod speaker;
+
+pub(crate) use go::GoArguments;

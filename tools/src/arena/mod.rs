@@ -25,6 +25,7 @@ use std::io::{self, Write};
 
 use crate::failure::Outcome;
 use flags::Invocation;
+pub(crate) use pace::Seconds;
 
 const HELP: &str = include_str!("flags/help.txt");
 

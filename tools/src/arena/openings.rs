@@ -16,6 +16,8 @@ use crate::support::hash::mix;
 
 /// Long enough that two rounds rarely draw the same line, even on the small boards.
 const BUILT_IN_PLIES: RangeInclusive<usize> = 8..=12;
+/// For games without draws, where a few random moves can settle everything.
+const OTHER_GAMES_PLIES: RangeInclusive<usize> = 1..=3;
 /// Enough to see that no material is lost, and cheap beside the games.
 const BUILT_IN_NODES: u64 = 4_000;
 /// How many built-in openings stand for all of them in the checksum.
@@ -118,10 +120,12 @@ impl Book {
         } = settings.openings;
         let mut state = settings.initial_state();
         let (mut listed, name) = match source {
-            OpeningSource::BuiltIn => (
-                Vec::from_iter(search(&*state, seed, 0)),
-                settings.game.to_string(),
-            ),
+            OpeningSource::BuiltIn => {
+                // A tiny game has no line that leaves a choice.
+                let first = search(&*state, seed, 0)
+                    .or_else(|| Opening::at(&*state).unless_over(&*state).ok());
+                (Vec::from_iter(first), settings.game.to_string())
+            }
             OpeningSource::File(path) => (
                 read_file(path, &settings.openings, &mut *state)?,
                 path.display().to_string(),
@@ -176,6 +180,8 @@ fn search(start: &dyn GameState, seed: u64, round: u64) -> Option<Opening> {
         // Half the tree is left to play, and the pair evens out whatever the start gives.
         let plies = tree.depth() as usize / 2;
         (criteria.plies, criteria.imbalance) = (plies.min(1)..=plies, 0..=u32::MAX);
+    } else if start.draughts().is_none() {
+        (criteria.plies, criteria.imbalance, criteria.nodes) = (OTHER_GAMES_PLIES, 0..=u32::MAX, 1);
     }
     let found = Openings::new(start, criteria, mix(mix(0, seed), round)).next()?;
     Opening::from_names(&mut *start.fork(), found.moves.iter().map(String::as_str)).ok()

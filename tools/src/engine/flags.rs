@@ -100,7 +100,7 @@ impl clap::FromArgMatches for OptionFlags {
 pub(crate) fn arguments() -> Vec<OsString> {
     let arguments: Vec<OsString> = env::args_os().collect();
     let may_speak_hub = match arguments.get(1).and_then(|first| first.to_str()) {
-        Some("ugi" | "dxp") => false,
+        Some("ugi" | "gtp" | "dxp") => false,
         Some(first) if first == "hub" || first.starts_with("--") => true,
         _ => return arguments,
     };

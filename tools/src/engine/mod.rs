@@ -40,6 +40,8 @@ pub(crate) enum Command {
     Hub(Args),
     /// Run the engine over UGI, for match runners and scripts
     Ugi(Args),
+    /// Run the engine over GTP, for HexGui and other Hex programs
+    Gtp(Args),
     /// Play another draughts program over DXP, on a TCP connection
     Dxp(dxp::Args),
 }
@@ -55,6 +57,7 @@ pub(crate) fn run(command: Command) -> Outcome {
     match command {
         Command::Hub(args) => serve(Some(Dialect::Hub), &args),
         Command::Ugi(args) => serve(Some(Dialect::Ugi), &args),
+        Command::Gtp(args) => serve(Some(Dialect::Gtp), &args),
         Command::Dxp(args) => dxp::run(&args),
     }
 }

@@ -55,7 +55,10 @@ pub(super) fn run(args: &Args) -> Outcome {
         limits.move_time = Some(DEFAULT_TIME);
     }
 
-    let keeps_tree = engine.settings.algorithm_for(state.spec()) != Algorithm::AlphaBeta;
+    let keeps_tree = !matches!(
+        engine.settings.algorithm_for(state.spec()),
+        Algorithm::AlphaBeta | Algorithm::Mcts
+    );
     if args.trace.is_some() && !keeps_tree {
         return Err(trace::NoTree.into());
     }

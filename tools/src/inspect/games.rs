@@ -19,7 +19,11 @@ pub(crate) struct Args {
 
 pub(super) fn run(args: &Args) -> Outcome {
     for entry in catalog() {
-        if args.game.as_ref().is_some_and(|game| *game != entry.spec) {
+        if args
+            .game
+            .as_ref()
+            .is_some_and(|game| game.name() != entry.name)
+        {
             continue;
         }
         let mut text = entry.name.to_owned();

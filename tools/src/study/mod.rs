@@ -3,6 +3,7 @@
 mod duel;
 mod fast_mode;
 mod mean;
+mod ramsey;
 mod time_deficit;
 
 use std::io::{self, Write};
@@ -25,12 +26,16 @@ pub(crate) enum Command {
     /// Test whether the fast mode is quicker, plays better and shortens games
     #[command(after_help = "Example: damka study fast-mode --horizons 4,6 --style control")]
     FastMode(fast_mode::Args),
+    /// Count the colourings with no clique or line in one colour, for r(3,3) and hj(3)
+    #[command(after_help = "Example: damka study ramsey --game tictactoe:side=4")]
+    Ramsey(ramsey::Args),
 }
 
 pub(crate) fn run(command: &Command) -> Outcome {
     match command {
         Command::TimeDeficit(args) => time_deficit::run(args),
         Command::FastMode(args) => fast_mode::run(args),
+        Command::Ramsey(args) => ramsey::run(args),
     }
 }
 

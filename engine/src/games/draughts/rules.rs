@@ -248,7 +248,7 @@ impl<F: Family> Game for Draughts<F> {
             Goal::Giveaway => true,
             Goal::FirstKing => position.kings.any() && !(position.kings & position.enemy).any(),
         };
-        if won { Verdict::Win } else { Verdict::Loss }
+        Verdict::of(won)
     }
 
     #[inline(always)]
@@ -281,7 +281,13 @@ impl<F: Family> Game for Draughts<F> {
     }
 }
 
+impl<F: Family> crate::solve::Solvable for Draughts<F> {
+    const ENDS: bool = false;
+}
+
 impl<F: Family> Tactics for Draughts<F> {
+    const IS_INLINED: bool = true;
+
     #[inline(always)]
     fn is_forced(&self, position: &Self::Position) -> bool {
         self.can_capture(position) && !self.is_broken_through(position)

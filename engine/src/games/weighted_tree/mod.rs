@@ -12,11 +12,12 @@ use crate::cpu::Cpu;
 use crate::engine::{Algorithm, Settings};
 use crate::error::SpecError;
 use crate::eval::{Evaluate, Evaluated};
-use crate::games::{Game, NO_DRAW_IN_SIGHT, Tactics, Verdict};
+use crate::games::{Game, Tactics, Verdict};
 use crate::parameters::Parameters;
 use crate::play::Views;
 use crate::search::chernov::Weighting;
 use crate::search::value::MAX_EVAL;
+use crate::solve::Solvable;
 use crate::state::Seat;
 use listed::ListedTree;
 use random::RandomTree;
@@ -155,26 +156,6 @@ impl Game for WeightedTree {
     fn verdict(&self, position: &Position) -> Verdict {
         Verdict::Payoff(position.balance)
     }
-
-    fn plies_to_draw(&self, _: &Position) -> u32 {
-        NO_DRAW_IN_SIGHT
-    }
-
-    fn without_draw_counts(&self, position: &Position) -> Position {
-        *position
-    }
-
-    fn reversible_plies(&self, _: &Position) -> usize {
-        0
-    }
-
-    fn repetition_limit(&self) -> Option<u32> {
-        None
-    }
-
-    fn cycles_draw(&self) -> bool {
-        false
-    }
 }
 
 /// No arc is forcing.
@@ -183,18 +164,8 @@ impl Tactics for WeightedTree {
         false
     }
 
-    fn is_threatened(&self, _: &Position) -> bool {
-        false
-    }
-
     fn can_move(&self, position: &Position) -> bool {
         self.arcs_from(position) > 0
-    }
-
-    fn forced_moves(&self, _: &Position, _: &mut Vec<u32>) {}
-
-    fn quiet_moves(&self, position: &Position, out: &mut Vec<u32>) {
-        self.moves(position, out);
     }
 
     fn move_slot(&self, _: &Position, _: u32) -> usize {
@@ -203,6 +174,10 @@ impl Tactics for WeightedTree {
 }
 
 impl Views for WeightedTree {}
+
+impl Solvable for WeightedTree {
+    const HAS_PAYOFFS: bool = true;
+}
 
 /// The path sum, and for a mover who has one move more to make than the opponent, a tempo.
 #[derive(Clone)]

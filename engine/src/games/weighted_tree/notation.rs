@@ -4,7 +4,7 @@
 use super::{Position, Source, WeightedTree};
 use crate::error::{FenError, MoveError, excerpt, excerpt_of_list};
 use crate::games::{Game, Notation};
-use crate::state::{Cell, Counter, MoveDetail, MoveId};
+use crate::state::{Cell, MoveDetail, MoveId};
 
 const ROOT: &str = "root";
 
@@ -88,13 +88,5 @@ impl Notation for WeightedTree {
     fn explain_verdict(&self, position: &Position) -> String {
         let sign = if self.mover(position) == 0 { 1 } else { -1 };
         format!("the first player's payoff is {}", sign * position.balance)
-    }
-
-    fn explain_draw(&self, _: &Position) -> String {
-        unreachable!("a tree has no draw counters")
-    }
-
-    fn counters(&self, _: &Position) -> Vec<Counter> {
-        Vec::new()
     }
 }

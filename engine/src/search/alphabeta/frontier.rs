@@ -21,15 +21,14 @@ pub(crate) fn with_frontier<G: Tactics, E: Evaluate<G>, R>(
 ) -> R {
     let team = &Team::new(&job);
     let memory = &mut std::mem::take(&mut job.memories)[0];
-    match Modern::detect() {
-        Some(cpu) => {
-            let worker = Worker::new(cpu, team, play, evaluator, memory);
-            grow(&mut Explorer::new(worker, play), job)
-        }
-        None => {
-            let worker = Worker::new(Baseline, team, play, evaluator, memory);
-            grow(&mut Explorer::new(worker, play), job)
-        }
+    if G::IS_INLINED
+        && let Some(cpu) = Modern::detect()
+    {
+        let worker = Worker::new(cpu, team, play, evaluator, memory);
+        grow(&mut Explorer::new(worker, play), job)
+    } else {
+        let worker = Worker::new(Baseline, team, play, evaluator, memory);
+        grow(&mut Explorer::new(worker, play), job)
     }
 }
 
@@ -54,7 +53,7 @@ impl<'a, G: Tactics, E: Evaluate<G>, C: Cpu> Explorer<'a, G, E, C> {
     }
 
     fn position(&self) -> G::Position {
-        self.line[self.places.len()]
+        self.line[self.places.len()].clone()
     }
 }
 
@@ -69,10 +68,10 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Frontier for Explorer<'_, G, E, C> {
             self.count_moves();
             let worker = &self.worker;
             let next = worker.game.play(&self.position(), self.moves[place]);
-            self.line.push(next);
             self.places.push(place);
             let index = worker.root_index + self.places.len();
             self.worker.keys[index] = self.worker.game.key(&next);
+            self.line.push(next);
         }
     }
 

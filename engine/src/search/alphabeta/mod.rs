@@ -85,9 +85,12 @@ pub(super) fn search<G: Tactics, E: Evaluate<G>>(
     evaluator: E,
     job: Job<'_>,
 ) -> Report {
-    match Modern::detect() {
-        Some(cpu) => search_with(cpu, play, evaluator, job),
-        None => search_with(Baseline, play, evaluator, job),
+    if G::IS_INLINED
+        && let Some(cpu) = Modern::detect()
+    {
+        search_with(cpu, play, evaluator, job)
+    } else {
+        search_with(Baseline, play, evaluator, job)
     }
 }
 

@@ -62,7 +62,7 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
             move || {
                 let start = self.moves.len();
                 if is_forced {
-                    self.game.forced_moves(position, &mut self.moves);
+                    self.game.forcing_moves(position, &mut self.moves);
                 } else {
                     self.game.quiet_moves(position, &mut self.moves);
                 }

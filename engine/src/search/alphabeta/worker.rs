@@ -13,9 +13,6 @@ use crate::search::value::{MAX_EVAL, Value};
 /// The longest line, extensions and quiescence included.
 pub(super) const MAX_PLY: usize = 200;
 
-/// The nodes between two looks at the clock: about a tenth of a millisecond.
-const POLL_INTERVAL: u64 = 1_024;
-
 pub(super) struct Worker<'a, G: Tactics, E, C> {
     pub(super) cpu: C,
     pub(super) team: &'a Team<'a>,
@@ -84,7 +81,7 @@ impl<'a, G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'a, G, E, C> {
             next_poll: team
                 .limits
                 .nodes
-                .map_or(POLL_INTERVAL, |limit| limit.min(POLL_INTERVAL)),
+                .map_or(G::POLL_INTERVAL, |limit| limit.min(G::POLL_INTERVAL)),
         }
     }
 
@@ -131,7 +128,7 @@ impl<'a, G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'a, G, E, C> {
 
     /// Makes the next node look at the clock.
     pub(super) fn poll_soon(&mut self) {
-        self.next_poll = self.next_poll.min(self.nodes.max(POLL_INTERVAL));
+        self.next_poll = self.next_poll.min(self.nodes.max(G::POLL_INTERVAL));
     }
 
     /// Starts a part of the search, which is aborted after `nodes` more.
@@ -167,9 +164,9 @@ impl<'a, G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'a, G, E, C> {
                 .is_some_and(|used| used >= budget.deadline)
         });
         let is_told = is_late || team.control.is_stopped() || team.finished.load(Relaxed);
-        self.aborted = nodes_left == 0 || (is_told && self.nodes >= POLL_INTERVAL);
+        self.aborted = nodes_left == 0 || (is_told && self.nodes >= G::POLL_INTERVAL);
         if !self.aborted {
-            self.next_poll = self.nodes + nodes_left.min(POLL_INTERVAL);
+            self.next_poll = self.nodes + nodes_left.min(G::POLL_INTERVAL);
         }
         self.aborted
     }

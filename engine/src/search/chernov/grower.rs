@@ -72,8 +72,8 @@ impl<'a, G: Tactics, E: Evaluate<G>> Grower<'a, G, E> {
         cut_depth: u32,
     ) -> Self {
         let node_bytes = size_of::<Node>() + size_of::<Mark>() + size_of::<Candidate>();
-        let max_positions =
-            arena.bytes / (NODES_PER_POSITION * node_bytes + size_of::<G::Position>());
+        let position_bytes = size_of::<G::Position>() + play.game.heap_bytes(&play.position);
+        let max_positions = arena.bytes / (NODES_PER_POSITION * node_bytes + position_bytes);
         let capacity = NODES_PER_POSITION * max_positions;
         let (tree, notes) = arena.parts::<Notes<G::Position>>();
         let mut frontier = std::mem::take(&mut notes.frontier).into_vec();
@@ -98,7 +98,7 @@ impl<'a, G: Tactics, E: Evaluate<G>> Grower<'a, G, E> {
         let position = play.position_to_search();
         grower.origin = grower.evaluate(&position);
         grower.tree.plant(grower.origin, capacity);
-        grower.weigh_arcs(ROOT, position);
+        grower.weigh_arcs(ROOT, &position);
         for (place, leaf) in grower.leaves.iter_mut().enumerate() {
             if !job.limits.admits(place, play.legal.len()) {
                 *leaf = Leaf::ending(EXCLUDED);
@@ -115,7 +115,7 @@ impl<'a, G: Tactics, E: Evaluate<G>> Grower<'a, G, E> {
     /// Builds every arc from a node, unless they would pass `arc_limit` or not fit in the arena.
     pub(super) fn branch(&mut self, id: NodeId, arc_limit: u64) -> bool {
         let game = &self.play.game;
-        let before = self.position_of(self.tree[id].parent);
+        let before = self.position_of(self.tree[id].parent).clone();
         self.moves.clear();
         game.moves(&before, &mut self.moves);
         let position = game.play(&before, self.moves[self.tree.place(id)]);
@@ -125,25 +125,25 @@ impl<'a, G: Tactics, E: Evaluate<G>> Grower<'a, G, E> {
             && self.tree.has_room_for(self.moves.len())
             && self.notes.positions.len() < self.max_positions;
         if fits {
-            self.weigh_arcs(id, position);
+            self.weigh_arcs(id, &position);
             self.attach(id, &position);
         }
         fits
     }
 
-    fn position_of(&self, branched: NodeId) -> G::Position {
-        self.notes.positions[self.notes.marks[branched as usize].position as usize]
+    fn position_of(&self, branched: NodeId) -> &G::Position {
+        &self.notes.positions[self.notes.marks[branched as usize].position as usize]
     }
 
     /// Fills `successors` and `leaves` from `moves`.
-    fn weigh_arcs(&mut self, id: NodeId, position: G::Position) {
+    fn weigh_arcs(&mut self, id: NodeId, position: &G::Position) {
         self.notes.marks[id as usize].position = self.notes.positions.len() as u32;
-        self.notes.positions.push(position);
+        self.notes.positions.push(position.clone());
         self.successors.clear();
         self.leaves.clear();
         let (game, ply) = (&self.play.game, self.tree[id].ply() + 1);
         for place in 0..self.moves.len().min(Tree::MAX_CHILDREN) {
-            let next = game.play(&position, self.moves[place]);
+            let next = game.play(position, self.moves[place]);
             let leaf = if !game.can_move(&next) && !game.is_forced(&next) {
                 Leaf::ending(-value::of_verdict(game.verdict(&next), ply))
             } else if game.plies_to_draw(&next) == 0 || self.repeats(id, &next) {
@@ -198,9 +198,9 @@ impl<'a, G: Tactics, E: Evaluate<G>> Grower<'a, G, E> {
         }
         let parent = |&id: &NodeId| (id != ROOT).then(|| self.tree[id].parent);
         let in_tree = std::iter::successors(Some(id), parent).map(|id| self.position_of(id));
-        let earlier = in_tree.chain(self.play.repeatable().iter().rev().copied());
+        let earlier = in_tree.chain(self.play.repeatable().iter().rev());
         let key = game.key(next);
-        (earlier.take(plies).skip(3).step_by(2)).any(|other| game.key(&other) == key)
+        (earlier.take(plies).skip(3).step_by(2)).any(|other| game.key(other) == key)
     }
 
     fn evaluate(&mut self, position: &G::Position) -> Value {

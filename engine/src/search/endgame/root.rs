@@ -227,7 +227,7 @@ fn prove<G: Tactics>(
 fn line<G: Tactics>(game: &G, prober: Prober<'_>, choice: &Choice<G::Position>) -> Vec<MoveId> {
     /// Each ply may have to read several blocks.
     const LONGEST: usize = 8;
-    let (mut position, mut moves) = (choice.next, Vec::new());
+    let (mut position, mut moves) = (choice.next.clone(), Vec::new());
     let next_move = |_: &MoveId| {
         moves.clear();
         game.moves(&position, &mut moves);

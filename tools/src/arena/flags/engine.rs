@@ -24,15 +24,17 @@ enum Dialect {
     Ugi,
     Hub,
     Dxp,
+    Gtp,
 }
 
-const DIALECTS: [(&str, Dialect); 6] = [
+const DIALECTS: [(&str, Dialect); 7] = [
     ("ugi", Dialect::Ugi),
     ("uci", Dialect::Ugi),
     ("hub", Dialect::Hub),
     ("hub1", Dialect::Hub),
     ("hub2", Dialect::Hub),
     ("dxp", Dialect::Dxp),
+    ("gtp", Dialect::Gtp),
 ];
 
 /// Reads one `-engine`. Its own keys take the place of those in `each`.
@@ -77,6 +79,7 @@ pub(super) fn parse(
         Dialect::Dxp => launch.protocol = dxp(&mut keys, &launch, &pace)?,
         _ if launch.program.is_none() => return Err(keys.error("cmd= is missing")),
         Dialect::Hub => launch.protocol = Protocol::Hub,
+        Dialect::Gtp => launch.protocol = Protocol::Gtp,
         Dialect::Ugi => {}
     }
     let engine = EngineSettings {

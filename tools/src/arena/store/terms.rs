@@ -97,6 +97,7 @@ impl Terms {
         let flags = &mut self.flags;
         let protocol = match launch.protocol {
             Protocol::Ugi => "ugi".to_owned(),
+            Protocol::Gtp => "gtp".to_owned(),
             Protocol::Hub => "hub".to_owned(),
             Protocol::Dxp { time, .. } => format!("dxp, offering {} s", Seconds(time)),
         };

@@ -1,18 +1,25 @@
 //! The one place where a game's name becomes a type.
 
+mod families;
+mod finite_spec;
+
 use std::fmt;
 use std::io;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use crate::choice::choice;
 use crate::container;
 use crate::engine::Algorithm;
-use crate::error::{SpecError, excerpt};
+use crate::error::SpecError;
 use crate::games::draughts::{Draughts, Variant, family_of};
+use crate::games::hex::{Hex, HexRules};
 use crate::games::weighted_tree::WeightedTree;
 use crate::parameters::{Parameters, Resolver};
 use crate::play::Play;
 use crate::state::GameState;
+use families::{FAMILIES, GameFamily};
+use finite_spec::FiniteSpec;
 
 /// The largest file that a spec may name.
 const MAX_FILE_BYTES: usize = 64 << 20;
@@ -30,7 +37,7 @@ choice! {
     }
 }
 
-/// A game with its parameters, parsed from `NAME` or `NAME:key=value,...`.
+/// A game with its parameters, parsed from `NAME` or `NAME:key=value,...`. `A+B` is a sum of impartial games.
 ///
 /// `parse` touches no file, and refuses a spec that names one. [`load`](Self::load) reads it.
 ///
@@ -49,6 +56,7 @@ pub struct GameSpec(Kind);
 enum Kind {
     Draughts(&'static Variant),
     Tree(WeightedTree),
+    Finite(Arc<FiniteSpec>),
 }
 
 impl GameSpec {
@@ -69,19 +77,10 @@ impl GameSpec {
         if let Some(variant) =
             variants.find(|it| is_name(&it.name) || it.aliases.iter().any(is_name))
         {
-            Parameters::new(variant.name, rest, resolver).finish()?;
+            Parameters::new(variant.name, rest, resolver).finish(false)?;
             return Ok(variant.spec());
         }
-        let family = FAMILIES.iter().find(|family| is_name(&family.name));
-        let family = family.ok_or_else(|| SpecError::Unknown {
-            kind: "game",
-            name: excerpt(name),
-            choices: catalog().iter().map(|entry| entry.name).collect(),
-        })?;
-        let mut parameters = Parameters::new(family.name, rest, resolver);
-        let kind = (family.build)(&mut parameters)?;
-        parameters.finish()?;
-        Ok(Self(kind))
+        families::parse(text, resolver).map(Self)
     }
 
     /// A new game at its initial position.
@@ -91,13 +90,23 @@ impl GameSpec {
                 Box::new(Play::new(self.clone(), Draughts::<F>::new(variant, draws)))
             }),
             Kind::Tree(tree) => Box::new(Play::new(self.clone(), tree.clone())),
+            Kind::Finite(finite) => finite.start(self.clone()),
+        }
+    }
+
+    /// Its name in the [`catalog`]. A sum has that of its first game.
+    pub fn name(&self) -> &'static str {
+        match &self.0 {
+            Kind::Draughts(variant) => variant.name,
+            Kind::Tree(_) => WeightedTree::NAME,
+            Kind::Finite(finite) => finite.name,
         }
     }
 
     /// The number of players.
     pub fn seats(&self) -> usize {
         match self.0 {
-            Kind::Draughts(_) | Kind::Tree(_) => 2,
+            Kind::Draughts(_) | Kind::Tree(_) | Kind::Finite(_) => 2,
         }
     }
 
@@ -117,11 +126,30 @@ impl GameSpec {
         }
     }
 
+    /// The board and the swap rule, if the game is Hex or Rex.
+    pub fn hex(&self) -> Option<HexRules> {
+        self.rules().map(Hex::rules)
+    }
+
+    pub(crate) fn rules<R: 'static>(&self) -> Option<&R> {
+        match &self.0 {
+            Kind::Finite(finite) => finite.rules(),
+            _ => None,
+        }
+    }
+
+    /// Trees are left out, since they are there to be searched on a budget.
+    pub(crate) fn is_solved_in_play(&self) -> bool {
+        matches!(self.0, Kind::Finite(_))
+    }
+
     /// The search that [`Algorithm::Auto`] stands for.
     pub(crate) fn strongest_search(&self) -> Algorithm {
         match self.0 {
             Kind::Draughts(_) => Algorithm::AlphaBeta,
             Kind::Tree(_) => Algorithm::BestFirst,
+            Kind::Finite(_) if self.hex().is_some() => Algorithm::Mcts,
+            Kind::Finite(_) => Algorithm::AlphaBeta,
         }
     }
 }
@@ -144,6 +172,7 @@ impl fmt::Display for GameSpec {
         match &self.0 {
             Kind::Draughts(variant) => f.pad(variant.name),
             Kind::Tree(tree) => f.pad(&tree.to_string()),
+            Kind::Finite(finite) => f.pad(&finite.text),
         }
     }
 }
@@ -157,19 +186,6 @@ impl FromStr for GameSpec {
         })
     }
 }
-
-/// The games of one name that parameters tell apart.
-struct GameFamily {
-    name: &'static str,
-    summary: &'static str,
-    build: fn(&mut Parameters<'_>) -> Result<Kind, SpecError>,
-}
-
-const FAMILIES: &[GameFamily] = &[GameFamily {
-    name: WeightedTree::NAME,
-    summary: WeightedTree::SUMMARY,
-    build: |parameters| WeightedTree::new(parameters).map(Kind::Tree),
-}];
 
 /// A game that damka plays.
 #[derive(Clone, Debug)]
