@@ -22,7 +22,7 @@ def random_formula(dice: random.Random) -> str:
     existential = dice.sample(variables, count * 2 // 3)
     clauses = [
         dice.sample(existential, 2) + dice.sample(variables, dice.randint(1, 3))
-        for _ in range(dice.randint(2 * count, 4 * count))
+        for _ in range(dice.randint(2 * count, 5 * count))
     ]
     lines = [f"p cnf {count} {len(clauses)}"]
     lines += [f"{'e' if it in existential else 'a'} {it} 0" for it in variables]

@@ -70,21 +70,24 @@ impl<P: Puzzle> Graph<'_, P> {
         scratch: &mut Vec<P::Move>,
     ) -> Attempt<u32> {
         self.effort.spend(self.puzzle.cost())?;
-        let number = self.nodes.len() as u32;
-        let known = *self
-            .by_key
-            .entry(self.puzzle.key(&position))
-            .or_insert(number);
-        if known == number {
-            scratch.clear();
-            let (to_prove, to_refute) = match self.puzzle.examine(&position, scratch) {
-                Some(answer) if answer.succeeds => (0, INFINITE),
-                Some(_) => (INFINITE, 0),
-                None => (
-                    1,
-                    self.puzzle.resistance(&position, scratch.len()).max(1) + rank,
-                ),
-            };
+        let key = self.puzzle.key(&position);
+        if let Some(&known) = self.by_key.get(&key) {
+            return Ok(known);
+        }
+        scratch.clear();
+        let (to_prove, to_refute, is_kept) = match self.puzzle.examine(&position, scratch) {
+            Some(answer) if answer.succeeds => (0, INFINITE, false),
+            Some(_) => (INFINITE, 0, false),
+            None => (
+                1,
+                self.puzzle.resistance(&position, scratch.len()).max(1) + rank,
+                true,
+            ),
+        };
+        // Most positions need no search, and one node stands for all those with the same answer.
+        let key = if is_kept { key } else { to_prove.into() };
+        let number = *self.by_key.entry(key).or_insert(self.nodes.len() as u32);
+        if number as usize == self.nodes.len() {
             self.nodes.push(Node {
                 position,
                 to_prove,
@@ -92,7 +95,7 @@ impl<P: Puzzle> Graph<'_, P> {
                 arcs: 0..0,
             });
         }
-        Ok(known)
+        Ok(number)
     }
 
     fn expand(&mut self, node: usize) -> Attempt<()> {

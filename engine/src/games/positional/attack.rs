@@ -10,6 +10,9 @@ use crate::solve::{
 use crate::state::Seat;
 use crate::tables::Wdl;
 
+/// The moves that the attacker may choose from in a first try.
+const NARROW_WIDTH: usize = 12;
+
 pub(super) struct PositionalSolver<'a, const N: usize> {
     game: &'a Positional<N>,
     memo: Memo<bool>,
@@ -28,14 +31,22 @@ impl<'a, const N: usize> PositionalSolver<'a, N> {
         attacker: Seat,
         effort: &Effort<'_>,
     ) -> Attempt<Answer<u16>> {
-        let attack = Attack {
-            game: self.game,
-            attacker,
+        let is_attacker = self.game.mover(position) == attacker;
+        let search = |width| {
+            let attack = Attack {
+                game: self.game,
+                attacker,
+                width,
+            };
+            match proof_number(&attack, position, 0, effort) {
+                // Depth first is slower to find a win, but gets by with any memory.
+                Err(Exhausted::Memory) => alpha_beta(&attack, position, &self.memo, effort),
+                answer => answer,
+            }
         };
-        match proof_number(&attack, position, 0, effort) {
-            // Depth first is slower to find a win, but gets by with any memory.
-            Err(Exhausted::Memory) => alpha_beta(&attack, position, &self.memo, effort),
-            answer => answer,
+        match search(Some(NARROW_WIDTH))? {
+            answer if answer.succeeds == is_attacker => Ok(answer),
+            _ => search(None),
         }
     }
 }
@@ -79,6 +90,9 @@ impl<const N: usize> Solver<Position<N>, u16> for PositionalSolver<'_, N> {
 struct Attack<'a, const N: usize> {
     game: &'a Positional<N>,
     attacker: Seat,
+    /// Holds the attacker to its best quiet moves, so that only its success proves anything. Threats
+    /// look promising to proof numbers, but those that win are found without them.
+    width: Option<usize>,
 }
 
 impl<const N: usize> Attack<'_, N> {
@@ -114,7 +128,7 @@ impl<const N: usize> Puzzle for Attack<'_, N> {
     type Move = u16;
 
     fn key(&self, position: &Position<N>) -> u64 {
-        hash_of(&(self.game.symmetric_key(position), self.attacker))
+        hash_of(&(self.game.symmetric_key(position), self.attacker, self.width))
     }
 
     fn play(&self, position: &Position<N>, vertex: u16) -> Position<N> {
@@ -154,19 +168,40 @@ impl<const N: usize> Puzzle for Attack<'_, N> {
         } else if let Some(threat) = threats::first_threat(game, stones, mover) {
             return success(Some(threat), "a sequence of threats");
         }
-        match blocks.first() {
-            Some(block) => moves.push(block as u16),
-            None => moves.extend(self.by_weight(stones, &[0, 1])),
+        let start = moves.len();
+        match (
+            blocks.first(),
+            self.width.filter(|_| mover == self.attacker),
+        ) {
+            (Some(block), _) => moves.push(block as u16),
+            (None, None) => moves.extend(self.by_weight(stones, &[0, 1])),
+            (None, Some(width)) => {
+                let pairs = game
+                    .open_lines(stones, mover)
+                    .filter(|free| free.len() == 2);
+                let threats = pairs.fold(Set::EMPTY, |all, pair| all | pair);
+                let quiet = self
+                    .by_weight(stones, &[0, 1])
+                    .into_iter()
+                    .filter(|&it| !threats.has(it.into()));
+                moves.extend(quiet.take(width));
+            }
+        }
+        if moves.len() == start {
+            return Some(Answer::failure(BY_THE_RULES));
         }
         None
     }
 
-    /// A threat leaves one reply, but one that wins is found without this search.
+    /// A defender who could pass and not lose to threats is far from lost.
     fn resistance(&self, position: &Position<N>, moves: usize) -> u32 {
-        if self.game.mover(position) == self.attacker {
+        let (game, stones) = (self.game, position.stones);
+        if game.mover(position) == self.attacker {
             moves as u32
-        } else {
+        } else if moves == 1 || threats::first_threat(game, stones, self.attacker).is_some() {
             10
+        } else {
+            100
         }
     }
 
