@@ -109,8 +109,9 @@ fn a_node_limit_is_exact_and_repeats_in_every_game() {
             // A small game is searched to its end sooner.
             let is_finished = first.lines[0].score.plies_to_end().is_some()
                 || first.depth == damka_engine::MAX_DEPTH;
+            let is_large = entry.spec.variant().is_some() || entry.spec.weighted_tree().is_some();
             assert!(
-                first.nodes == nodes || (is_finished && first.nodes < nodes),
+                first.nodes == nodes || (!is_large && is_finished && first.nodes < nodes),
                 "{}",
                 entry.name
             );

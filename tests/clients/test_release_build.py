@@ -1,4 +1,4 @@
-"""Checks that take long or need a terminal."""
+"""Checks that need an optimised build or a terminal."""
 
 import json
 import os
@@ -14,7 +14,7 @@ def bench(**settings):
     return json.loads(output.splitlines()[-1])
 
 
-class Executable(ClientTest):
+class ReleaseBuild(ClientTest):
     def test_every_instruction_set_searches_the_same_tree(self):
         self.assertEqual(bench(DAMKA_CPU="baseline")["nodes"], bench()["nodes"])
 
