@@ -1,11 +1,12 @@
 //! Flags that several commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use damka_engine::{
     Algorithm, ChernovSettings, DEFAULT_HASH_MIB, DrawRules, Engine, Eval, FenError, GameSpec,
-    GameState, Label, MAX_THREADS, MoveError, Settings, Style, Weights,
+    GameState, Label, MAX_THREADS, MoveError, Settings, Style, Tables, Weights,
 };
+use damka_tablebases::TableError;
 
 use crate::failure::Failure;
 
@@ -56,6 +57,23 @@ pub(crate) struct ThreadsFlag {
     #[arg(long, value_name = "N", default_value_t = 1)]
     #[arg(value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(1..=MAX_THREADS as u64))]
     pub(crate) threads: usize,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct TablesFlag {
+    /// A folder of endgame tables for draughts
+    #[arg(long, value_name = "DIR")]
+    tablebase_path: Option<PathBuf>,
+}
+
+impl TablesFlag {
+    pub(crate) fn open(&self) -> Result<Option<Tables>, TableError> {
+        self.tablebase_path.as_deref().map(open_tables).transpose()
+    }
+}
+
+pub(crate) fn open_tables(path: &Path) -> Result<Tables, TableError> {
+    damka_tablebases::open(path, damka_tablebases::DEFAULT_CACHE_MIB)
 }
 
 /// The evaluation, and the settings of Chernov's methods.
@@ -123,9 +141,8 @@ pub(crate) struct SearchFlags {
     /// Weights to use in place of the shipped ones
     #[arg(long, value_name = "FILE")]
     eval_file: Option<PathBuf>,
-    /// A folder of endgame tables
-    #[arg(long, value_name = "DIR")]
-    tablebase_path: Option<PathBuf>,
+    #[command(flatten)]
+    tables: TablesFlag,
 }
 
 impl SearchFlags {
@@ -139,8 +156,7 @@ impl SearchFlags {
             weights.check_game(game)?;
             engine.settings.weights = Some(weights);
         }
-        let open = |path| damka_tablebases::open(path, damka_tablebases::DEFAULT_CACHE_MIB);
-        engine.settings.tables = self.tablebase_path.as_deref().map(open).transpose()?;
+        engine.settings.tables = self.tables.open()?;
         engine.set_hash(self.hash)?;
         Ok(engine)
     }

@@ -1,14 +1,12 @@
 //! `damka solve`
 
-use std::path::PathBuf;
-
 use damka_engine::{Control, Exhausted, GameState, Solution, SolveMethod, SolveOptions, solve};
 use indicatif::{HumanCount, ProgressBar};
 use serde_json::{Value, json};
 
 use crate::arena::Seconds;
 use crate::failure::Outcome;
-use crate::flags::{OutputFlag, PositionFlags, ThreadsFlag};
+use crate::flags::{OutputFlag, PositionFlags, TablesFlag, ThreadsFlag};
 
 /// Find the exact value of a position
 #[derive(clap::Args)]
@@ -29,9 +27,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "MIB", default_value_t = SolveOptions::default().memory_mib)]
     #[arg(value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(1..))]
     memory: usize,
-    /// For draughts, a folder of endgame tables
-    #[arg(long, value_name = "DIR")]
-    tablebase_path: Option<PathBuf>,
+    #[command(flatten)]
+    tables: TablesFlag,
     #[command(flatten)]
     threads: ThreadsFlag,
     #[command(flatten)]
@@ -44,8 +41,7 @@ pub(crate) fn run(args: &Args) -> Outcome {
     (options.all_moves, options.method) = (args.all, args.method);
     (options.memory_mib, options.threads) = (args.memory, args.threads.threads);
     options.time = args.time.map(|Seconds(time)| time);
-    let open = |path| damka_tablebases::open(path, damka_tablebases::DEFAULT_CACHE_MIB);
-    options.tables = args.tablebase_path.as_deref().map(open).transpose()?;
+    options.tables = args.tables.open()?;
 
     let spinner = ProgressBar::new_spinner();
     let solution = solve(&*state, &options, &Control::new(), &mut |nodes| {

@@ -164,6 +164,21 @@ pub(crate) trait Tactics: Game {
         self.moves(position, out);
     }
 
+    /// Whether the mover has no legal move, so that there is a [`Game::verdict`].
+    #[inline(always)]
+    fn is_decided(&self, position: &Self::Position) -> bool {
+        !self.can_move(position) && !self.is_forced(position)
+    }
+
+    /// The forcing moves of a forced position, and all moves of any other.
+    fn sensible_moves(&self, position: &Self::Position, out: &mut Vec<Self::Move>) {
+        if self.is_forced(position) {
+            self.forcing_moves(position, out);
+        } else {
+            self.quiet_moves(position, out);
+        }
+    }
+
     /// A number below [`MOVE_SLOTS`], shared by moves that tend to be good in the same positions.
     fn move_slot(&self, position: &Self::Position, mv: Self::Move) -> usize;
 

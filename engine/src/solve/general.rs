@@ -4,9 +4,9 @@ use super::{
     Answer, Attempt, Effort, Finding, Memo, Puzzle, Solvable, SolveMethod, Solver, alpha_beta,
     proof_number,
 };
+use crate::games::Verdict;
 use crate::games::finite::hash_of;
 use crate::search::value::MAX_EVAL;
-use crate::tables::Wdl;
 
 pub(super) struct General<'a, G> {
     game: &'a G,
@@ -71,11 +71,7 @@ impl<G: Solvable> Solver<G::Position, G::Move> for General<'_, G> {
         }
         Ok(Finding {
             value: G::HAS_PAYOFFS.then_some(low),
-            ..Finding::new(
-                [Wdl::Loss, Wdl::Draw, Wdl::Win][(low.signum() + 1) as usize],
-                best,
-                method,
-            )
+            ..Finding::new(Verdict::Payoff(low).result(), best, method)
         })
     }
 
@@ -104,11 +100,7 @@ impl<G: Solvable> Puzzle for Goal<'_, G> {
 
     fn examine(&self, position: &G::Position, moves: &mut Vec<G::Move>) -> Option<Answer<G::Move>> {
         let game = self.game;
-        if game.is_forced(position) {
-            game.forcing_moves(position, moves);
-        } else if game.can_move(position) {
-            game.quiet_moves(position, moves);
-        } else {
+        if game.is_decided(position) {
             let (mover, verdict) = (game.mover(position), game.verdict(position));
             let paid = if mover == 0 {
                 verdict.payoff()
@@ -120,6 +112,7 @@ impl<G: Solvable> Puzzle for Goal<'_, G> {
                 false => Answer::failure(super::BY_THE_RULES),
             });
         }
+        game.sensible_moves(position, moves);
         None
     }
 }

@@ -24,11 +24,12 @@ pub(crate) fn solve_or_search(
     bytes: usize,
     search: impl FnOnce(Job<'_>) -> Report,
 ) -> Report {
-    let budget = Budget::new(job.limits, job.settings).filter(|_| !job.control.is_pondering());
-    let node_limit = match (job.limits.nodes, budget) {
+    let budget = Budget::new(job.limits, job.settings);
+    let is_timed = budget.is_some() && !job.control.is_pondering();
+    let node_limit = match (job.limits.nodes, is_timed) {
         (Some(nodes), _) => nodes / u64::from(SHARE),
-        (None, Some(_)) => u64::MAX,
-        (None, None) => {
+        (None, true) => u64::MAX,
+        (None, false) => {
             NODES_AT_DEPTH_ZERO << job.limits.depth.unwrap_or(u32::MAX).min(MOST_DOUBLINGS)
         }
     };
@@ -36,8 +37,7 @@ pub(crate) fn solve_or_search(
     let task = Task {
         effort: Effort {
             control: job.control,
-            deadline: Budget::new(job.limits, job.settings)
-                .map(|it| it.target.unwrap_or(it.deadline) / SHARE),
+            deadline: budget.map(|it| it.target.unwrap_or(it.deadline) / SHARE),
             node_limit,
             nodes: &nodes,
             threads: 1,

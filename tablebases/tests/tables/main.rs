@@ -7,7 +7,7 @@ mod published;
 
 use std::path::{Path, PathBuf};
 
-use damka_engine::{DrawRules, GameSpec, GameState, Tables};
+use damka_engine::{DrawRules, GameSpec, GameState, MoveId, Tables};
 use damka_tablebases::workshop::{Builder, Folder, Step};
 use tempfile::TempDir;
 
@@ -63,4 +63,24 @@ fn state_under(draws: DrawRules, game: &str, fen: &str) -> Box<dyn GameState> {
 
 fn state(game: &str, fen: &str) -> Box<dyn GameState> {
     state_under(DrawRules::None, game, fen)
+}
+
+/// Whether `holds` is true after one of the winner's moves, or after all of the loser's.
+fn can_be_forced(
+    state: &mut dyn GameState,
+    moves: Vec<MoveId>,
+    is_winner: bool,
+    mut holds: impl FnMut(&mut dyn GameState) -> bool,
+) -> bool {
+    let mut answers = moves.into_iter().map(|id| {
+        state.play(id);
+        let answer = holds(state);
+        state.undo();
+        answer
+    });
+    if is_winner {
+        answers.any(|it| it)
+    } else {
+        answers.all(|it| it)
+    }
 }

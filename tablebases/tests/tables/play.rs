@@ -9,7 +9,7 @@ use damka_engine::{
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::{build, state_under};
+use crate::{build, can_be_forced, state_under};
 
 pub fn engine(tables: &Tables) -> Engine {
     let mut engine = Engine::new();
@@ -70,17 +70,10 @@ fn wins_within(state: &mut dyn GameState, tables: &Tables, winner: usize, plies:
     {
         return false;
     }
-    let mut results = state.legal_moves().into_iter().map(|id| {
-        state.play(id);
-        let wins = wins_within(state, tables, winner, plies - 1);
-        state.undo();
-        wins
-    });
-    if is_winner {
-        results.any(|wins| wins)
-    } else {
-        results.all(|wins| wins)
-    }
+    let moves = state.legal_moves();
+    can_be_forced(state, moves, is_winner, |next| {
+        wins_within(next, tables, winner, plies - 1)
+    })
 }
 
 #[test]
@@ -203,17 +196,9 @@ fn wins_in_time(
         state.undo();
         if is_winner { plies } else { -plies }
     });
-    let mut answers = moves.into_iter().map(|id| {
-        state.play(id);
-        let answer = wins_in_time(state, tables, winner, known);
-        state.undo();
-        answer
+    let answer = can_be_forced(state, moves, is_winner, |next| {
+        wins_in_time(next, tables, winner, known)
     });
-    let answer = if is_winner {
-        answers.any(|it| it)
-    } else {
-        answers.all(|it| it)
-    };
     known.insert(key, answer);
     answer
 }

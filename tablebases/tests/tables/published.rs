@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use damka_engine::endings::Measure;
 use damka_engine::{GameState, Tables, Wdl};
 
-use crate::{Built, build, build_and_keep, state};
+use crate::{Built, build, build_and_keep, can_be_forced, state};
 
 fn rows(text: &str) -> impl Iterator<Item = Vec<&str>> {
     text.lines().skip(1).map(|line| line.split('\t').collect())
@@ -37,19 +37,11 @@ fn converts(
         list
     };
     let (is_winner, before) = (result(state) == Wdl::Win, sorted(fixtures(state)));
-    let mut answers = state.legal_moves().into_iter().map(|id| {
-        state.play(id);
-        let keeps_win = !is_winner || result(state) == Wdl::Loss;
-        let answer = keeps_win
-            && (sorted(fixtures(state)) != before || converts(state, tables, plies - 1, known));
-        state.undo();
-        answer
+    let moves = state.legal_moves();
+    let answer = can_be_forced(state, moves, is_winner, |next| {
+        let keeps_win = !is_winner || result(next) == Wdl::Loss;
+        keeps_win && (sorted(fixtures(next)) != before || converts(next, tables, plies - 1, known))
     });
-    let answer = if is_winner {
-        answers.any(|it| it)
-    } else {
-        answers.all(|it| it)
-    };
     known.insert((state.key(), plies), answer);
     answer
 }

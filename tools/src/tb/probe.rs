@@ -4,12 +4,11 @@ use std::io::{self, Write};
 
 use damka_engine::{DrawRules, GameState, Tables};
 use damka_protocol::lines::LineReader;
-use damka_tablebases::DEFAULT_CACHE_MIB;
 use serde_json::json;
 
 use super::{Error, Place};
 use crate::failure::Outcome;
-use crate::flags::OutputFlag;
+use crate::flags::{OutputFlag, open_tables};
 use crate::inspect::move_names;
 
 #[derive(clap::Args)]
@@ -23,7 +22,7 @@ pub(crate) struct Args {
 
 pub(super) fn run(args: &Args) -> Outcome {
     let place = &args.place;
-    let tables = damka_tablebases::open(&place.dir, DEFAULT_CACHE_MIB)?;
+    let tables = open_tables(&place.dir)?;
     if place.game.variant().is_none_or(|it| tables.pieces(it) == 0) {
         return Err(place.no_tables().into());
     }

@@ -10,7 +10,7 @@ use super::connections::{Connections, Link};
 use super::inferior::Filled;
 use super::{Colour, Hex, Position, SWAP};
 use crate::games::Random;
-use crate::games::finite::{Finite, hash_of};
+use crate::games::finite::hash_of;
 use crate::games::set::Set;
 use crate::solve::{Attempt, Effort, Finding, Memo, Solver};
 use crate::tables::Wdl;
@@ -89,10 +89,7 @@ impl<const N: usize> Solver<Position, u16> for HexSolver<'_, N> {
             return Ok(Finding::decided(true, Some(SWAP), METHOD));
         }
         let any = proof.cells.first().or(hex.empty(position).first());
-        let best = hex
-            .forcing_move(position)
-            .or(proof.by)
-            .or(any.map(|cell| cell as u16));
+        let best = proof.by.or(any.map(|cell| cell as u16));
         Ok(Finding::decided(proof.mover_wins, best, METHOD))
     }
 }

@@ -92,7 +92,7 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Frontier for Explorer<'_, G, E, C> {
         let counted = worker.play(&position, self.moves[place]);
         let game = &worker.game;
         let next = counted.unwrap_or_else(|| game.play(&position, self.moves[place]));
-        if !game.can_move(&next) && !game.is_forced(&next) {
+        if game.is_decided(&next) {
             Leaf::ending(-value::of_verdict(game.verdict(&next), ply))
         } else if game.plies_to_draw(&next) == 0 || worker.repeats(&next, ply) {
             Leaf::ending(DRAW)
@@ -115,8 +115,7 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Frontier for Explorer<'_, G, E, C> {
     }
 
     fn table_hits(&mut self) -> u64 {
-        self.worker.report_nodes();
-        (self.worker.team.table_hits).load(std::sync::atomic::Ordering::Relaxed)
+        self.worker.report_table_hits()
     }
 
     fn nodes(&self) -> u64 {

@@ -243,11 +243,7 @@ impl<'a, G: Tactics, E: Evaluate<G>, C: Cpu> Root<'a, G, E, C> {
             depth,
             selective_depth: (self.worker.deepest_ply as u32).max(depth),
             nodes,
-            table_hits: self
-                .worker
-                .team
-                .table_hits
-                .load(std::sync::atomic::Ordering::Relaxed),
+            table_hits: self.worker.report_table_hits(),
             elapsed: self.worker.team.control.elapsed(),
             hash_full: if nodes < NODES_TO_SAMPLE_TABLE {
                 0

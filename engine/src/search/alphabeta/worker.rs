@@ -148,6 +148,12 @@ impl<'a, G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'a, G, E, C> {
         self.team.nodes.fetch_add(new, Relaxed) + new
     }
 
+    /// Those of all threads, this one's latest included.
+    pub(super) fn report_table_hits(&mut self) -> u64 {
+        self.report_nodes();
+        self.team.table_hits.load(Relaxed)
+    }
+
     /// Whether the search has to end.
     #[cold]
     fn poll(&mut self) -> bool {

@@ -144,7 +144,7 @@ impl<'a, G: Tactics, E: Evaluate<G>> Grower<'a, G, E> {
         let (game, ply) = (&self.play.game, self.tree[id].ply() + 1);
         for place in 0..self.moves.len().min(Tree::MAX_CHILDREN) {
             let next = game.play(position, self.moves[place]);
-            let leaf = if !game.can_move(&next) && !game.is_forced(&next) {
+            let leaf = if game.is_decided(&next) {
                 Leaf::ending(-value::of_verdict(game.verdict(&next), ply))
             } else if game.plies_to_draw(&next) == 0 || self.repeats(id, &next) {
                 Leaf::ending(DRAW)

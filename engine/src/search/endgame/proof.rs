@@ -63,9 +63,9 @@ impl<G: Tactics> Prover<'_, G> {
             most: plies,
         };
         let game = self.game;
-        if !game.is_forced(position) && !game.can_move(position) {
-            let is_decided = matches!(game.verdict(position), Verdict::Win | Verdict::Loss);
-            return Some(exactly(if is_decided { 0 } else { NEVER }));
+        if game.is_decided(position) {
+            let has_winner = matches!(game.verdict(position), Verdict::Win | Verdict::Loss);
+            return Some(exactly(if has_winner { 0 } else { NEVER }));
         } else if game.plies_to_draw(position) == 0 || self.spent_keys.contains(&game.key(position))
         {
             return Some(exactly(NEVER));

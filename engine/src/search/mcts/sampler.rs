@@ -152,11 +152,7 @@ impl<'a, G: Tactics> Sampler<'a, G> {
 
     fn list_moves(&mut self, position: &G::Position) {
         self.moves.clear();
-        if self.play.game.is_forced(position) {
-            self.play.game.forcing_moves(position, &mut self.moves);
-        } else {
-            self.play.game.quiet_moves(position, &mut self.moves);
-        }
+        self.play.game.sensible_moves(position, &mut self.moves);
     }
 
     fn attach(&mut self, id: usize, position: &G::Position) {
@@ -192,7 +188,7 @@ impl<'a, G: Tactics> Sampler<'a, G> {
     /// The value for the mover, if the game ends here.
     fn ending(&self, position: &G::Position, ply: usize) -> Option<Value> {
         let game = &self.play.game;
-        if !game.can_move(position) && !game.is_forced(position) {
+        if game.is_decided(position) {
             return Some(value::of_verdict(game.verdict(position), ply));
         }
         let repeats = game.cycles_draw() && self.keys.contains(&game.key(position));

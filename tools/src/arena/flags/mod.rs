@@ -16,6 +16,7 @@ use super::report::{Layout, Style};
 use super::schedule::{self, Schedule};
 use super::settings::{Files, Machine, OpeningSource, PdnStyle, Settings};
 use super::store::MatchState;
+use crate::flags::open_tables;
 use crate::support::shard::Shard;
 use group::{Group, Usage, UsageError};
 
@@ -180,7 +181,7 @@ impl Draft {
             "-srand" | "-seed" => openings.seed = keys.value()?,
             "-draw" => adjudication.draw = Some(topics::draw(keys)?),
             "-resign" => adjudication.resign = Some(topics::resign(keys)?),
-            "-tb" => table_rule.tables = Some(keys.value_by(open_tables)?),
+            "-tb" => table_rule.tables = Some(keys.value_by(|path| open_tables(path.as_ref()))?),
             "-tbpieces" => table_rule.pieces = Some(keys.number(0..=MAX_COUNT)? as u32),
             "-tbignore50" => table_rule.ignores_counters = true,
             "-maxmoves" => adjudication.max_moves = Some(keys.number(1..=MAX_COUNT)? as u32),
@@ -320,8 +321,4 @@ fn check_distinct_files(settings: &Settings) -> Usage<()> {
         seen.push(absolute);
     }
     Ok(())
-}
-
-fn open_tables(path: &str) -> Result<damka_engine::Tables, damka_tablebases::TableError> {
-    damka_tablebases::open(path.as_ref(), damka_tablebases::DEFAULT_CACHE_MIB)
 }
