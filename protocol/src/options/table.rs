@@ -3,9 +3,10 @@
 use std::str::FromStr;
 use std::time::Duration;
 
+use damka_engine::draughts::Variant;
 use damka_engine::{
     Algorithm, Book, DrawRules, Eval, GameSpec, Label, MAX_HASH_MIB, MAX_LEVEL, MAX_TABLE_PIECES,
-    MAX_THREADS, Style, Weights, catalog,
+    MAX_THREADS, Style, Weights,
 };
 
 use super::{Kind, OptionError, OptionSpec, UNSET, is_unset};
@@ -374,7 +375,6 @@ fn scan_variant(name: &str) -> &str {
 }
 
 fn variant_names() -> Kind {
-    let draughts = catalog().into_iter();
-    let draughts = draughts.filter(|entry| entry.spec.variant().is_some());
-    Kind::choice(draughts.flat_map(|entry| [&[entry.name], entry.aliases].concat()))
+    let names = |variant: &Variant| [&[variant.name()], variant.aliases()].concat();
+    Kind::choice(Variant::all().iter().flat_map(names))
 }

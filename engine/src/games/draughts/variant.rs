@@ -94,6 +94,11 @@ impl Variant {
         self.name
     }
 
+    /// Other names for it.
+    pub fn aliases(&self) -> &'static [&'static str] {
+        self.aliases
+    }
+
     /// The game spec that names it.
     pub fn spec(&'static self) -> GameSpec {
         GameSpec::draughts(self)
