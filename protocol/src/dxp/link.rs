@@ -41,22 +41,19 @@ impl Link {
         })
     }
 
-    /// Becomes ready when [`receive`](Self::receive) would not block.
+    /// It is disconnected once the peer is gone. Each message has to go to [`note`](Self::note).
     pub(super) fn incoming(&self) -> &Receiver<Result<Message, BadMessage>> {
         &self.incoming
     }
 
-    /// The next message, or `None` if the peer is gone.
-    pub(super) fn receive(&mut self) -> Option<Result<Message, BadMessage>> {
-        let message = self.incoming.recv().ok()?;
-        if let Ok(message) = &message {
+    pub(super) fn note(&mut self, message: &Result<Message, BadMessage>) {
+        if let Ok(message) = message {
             log::debug!("< {}", wire::encode(message));
         }
         self.unanswered_since = None;
-        Some(message)
     }
 
-    /// Sends a message. That the peer is gone is left for [`receive`](Self::receive) to tell.
+    /// Sends a message. That the peer is gone is left for [`incoming`](Self::incoming) to tell.
     pub(super) fn send(&mut self, message: &Message) -> io::Result<()> {
         use io::ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset};
 

@@ -60,11 +60,14 @@ impl<'a> Player<'a> {
             let mut select = Select::new();
             let event = select.recv(self.session.events());
             select.recv(self.link.incoming());
-            if select.ready() == event {
-                self.take_event()?;
+            let operation = select.select();
+            if operation.index() == event {
+                let received = operation.recv(self.session.events()).ok();
+                self.take_event(received)?;
                 continue;
             }
-            match self.link.receive() {
+            let received = operation.recv(self.link.incoming()).ok();
+            match received.inspect(|message| self.link.note(message)) {
                 Some(Ok(message)) => self.take_message(message)?,
                 Some(Err(bad)) => self.take_bad_message(&bad)?,
                 None => self.leave_game(Phase::Finished, "the connection was closed"),
@@ -73,8 +76,8 @@ impl<'a> Player<'a> {
         Ok(())
     }
 
-    fn take_event(&mut self) -> Result<(), Error> {
-        let best_move = match self.session.next_event() {
+    fn take_event(&mut self, received: Option<Event>) -> Result<(), Error> {
+        let best_move = match self.session.accept(received) {
             Event::Searched(report) => report.best_move(),
             Event::Failed => None,
             _ => return Ok(()),

@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use crossbeam::channel::{Receiver, Select, TryRecvError};
+use crossbeam::channel::{Receiver, Select};
 
 use super::{Output, Request, Speaker};
-use crate::session::Session;
+use crate::session::{Event, Session};
 
 /// With this much waiting behind a search, no more input is read until the search ends.
 const MAX_QUEUE_BYTES: usize = 16 << 20;
@@ -23,9 +23,10 @@ pub(super) struct Received<Command> {
     pub(super) bytes: usize,
 }
 
-enum Wakeup {
-    Request,
-    Event,
+enum Wakeup<Command> {
+    /// `None` at the end of input.
+    Request(Option<Received<Command>>),
+    Event(Option<Event>),
     Silence,
     OutputBroken,
 }
@@ -65,25 +66,21 @@ impl<'a, S: Speaker> Scheduler<'a, S> {
                 self.session.stop();
             }
             match self.wait(listening.then_some(requests)) {
-                Wakeup::Event => self.take_event(),
+                Wakeup::Event(received) => {
+                    let event = self.session.accept(received);
+                    self.take_event(event);
+                }
                 Wakeup::Silence => {
                     self.output.progress("");
                     self.next_nudge *= 2;
                 }
                 Wakeup::OutputBroken => return false,
-                Wakeup::Request => {
-                    let received = match requests.try_recv() {
-                        Ok(received) => received,
-                        Err(TryRecvError::Empty) => continue,
-                        Err(TryRecvError::Disconnected) if S::FINISHES_SCRIPT => {
-                            input_open = false;
-                            continue;
-                        }
-                        Err(TryRecvError::Disconnected) => Received {
-                            request: Request::Quit,
-                            bytes: 0,
-                        },
-                    };
+                Wakeup::Request(None) if S::FINISHES_SCRIPT => input_open = false,
+                Wakeup::Request(received) => {
+                    let received = received.unwrap_or(Received {
+                        request: Request::Quit,
+                        bytes: 0,
+                    });
                     let quit = matches!(received.request, Request::Quit);
                     self.take_request(received);
                     if quit {
@@ -95,7 +92,7 @@ impl<'a, S: Speaker> Scheduler<'a, S> {
         true
     }
 
-    fn wait(&self, requests: Option<&Receiver<Received<S::Command>>>) -> Wakeup {
+    fn wait(&self, requests: Option<&Receiver<Received<S::Command>>>) -> Wakeup<S::Command> {
         let mut select = Select::new_biased();
         let broken = select.recv(self.output.broken());
         let event = select.recv(self.session.events());
@@ -109,11 +106,20 @@ impl<'a, S: Speaker> Scheduler<'a, S> {
         } else {
             Duration::MAX
         };
-        match select.ready_timeout(timeout) {
-            Ok(index) if index == broken => Wakeup::OutputBroken,
-            Ok(index) if index == event => Wakeup::Event,
-            Ok(_) => Wakeup::Request,
-            Err(_) => Wakeup::Silence,
+        let Ok(operation) = select.select_timeout(timeout) else {
+            return Wakeup::Silence;
+        };
+        match requests {
+            _ if operation.index() == event => {
+                Wakeup::Event(operation.recv(self.session.events()).ok())
+            }
+            Some(requests) if operation.index() != broken => {
+                Wakeup::Request(operation.recv(requests).ok())
+            }
+            _ => {
+                let Err(_) = operation.recv(self.output.broken());
+                Wakeup::OutputBroken
+            }
         }
     }
 
@@ -135,8 +141,7 @@ impl<'a, S: Speaker> Scheduler<'a, S> {
         }
     }
 
-    fn take_event(&mut self) {
-        let event = self.session.next_event();
+    fn take_event(&mut self, event: Event) {
         self.speaker.report(event, &mut self.session, self.output);
         self.work_off_queue();
     }
@@ -145,7 +150,8 @@ impl<'a, S: Speaker> Scheduler<'a, S> {
     fn stop_all(&mut self) {
         while self.session.is_busy() {
             self.session.stop();
-            self.take_event();
+            let event = self.session.next_event();
+            self.take_event(event);
         }
     }
 

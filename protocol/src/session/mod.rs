@@ -202,14 +202,19 @@ impl Session {
         }
     }
 
-    /// Becomes ready when [`next_event`](Self::next_event) would not block.
+    /// What is received from here has to go through [`accept`](Self::accept).
     pub(crate) fn events(&self) -> &Receiver<Event> {
         &self.events
     }
 
     /// Waits for the running task's next event. After the final one the session is idle.
     pub(crate) fn next_event(&mut self) -> Event {
-        let event = self.events.recv().unwrap_or(Event::Failed);
+        self.accept(self.events.recv().ok())
+    }
+
+    /// Takes note of an event, or with `None` of the worker's death.
+    pub(crate) fn accept(&mut self, received: Option<Event>) -> Event {
+        let event = received.unwrap_or(Event::Failed);
         if event.is_final() {
             self.running = None;
         }
