@@ -14,6 +14,7 @@ QUICK = [
     "hex:size=5 --all",
     "hex:size=6 --all",
     "tictactoe:side=4,dims=3",
+    "glico:steps=1000",
 ]
 SLOW = ["hex:size=7 --all"]
 

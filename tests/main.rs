@@ -5,6 +5,7 @@ mod book;
 mod commands;
 mod engine;
 mod harness;
+mod seats;
 mod solve;
 mod study;
 mod tables;

@@ -90,6 +90,15 @@ impl Cpu for Modern {
     }
 }
 
+/// Calls `work`, which should be `#[inline(always)]`, compiled for the best instruction set.
+#[inline(always)]
+pub fn with_best_instructions<R>(work: impl FnOnce() -> R) -> R {
+    match Modern::detect() {
+        Some(cpu) => cpu.run(work),
+        None => Baseline.run(work),
+    }
+}
+
 /// The instruction set that search uses on this machine: `avx2` or `baseline`.
 pub fn instruction_set() -> &'static str {
     if Modern::detect().is_some() {

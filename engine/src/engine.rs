@@ -44,6 +44,9 @@ choice! {
         BestFirst = "bestfirst",
         /// Monte Carlo tree search, with solved nodes.
         Mcts = "mcts",
+        /// Each player seeks its own gain. With two players that is alpha-beta; with more,
+        /// alpha-beta is paranoid, and takes all the others for one opponent.
+        MaxN = "maxn",
     }
 }
 
@@ -118,10 +121,7 @@ impl Settings {
 
     /// The search that `game` gets, which is never [`Algorithm::Auto`].
     pub fn algorithm_for(&self, game: &GameSpec) -> Algorithm {
-        match self.algorithm {
-            Algorithm::Auto => game.strongest_search(),
-            chosen => chosen,
-        }
+        game.search_for(self.algorithm)
     }
 
     /// These settings with nothing left open.
@@ -289,7 +289,7 @@ impl Engine {
     fn share_memory(&mut self, algorithm: Algorithm) {
         let mib = self.hash_mib.unwrap_or(1);
         let (lends_table, arena_mib) = match algorithm {
-            Algorithm::Auto | Algorithm::AlphaBeta => (false, 0),
+            Algorithm::Auto | Algorithm::AlphaBeta | Algorithm::MaxN => (false, 0),
             Algorithm::BestFirst => (false, mib.min(MAX_BEST_FIRST_MIB)),
             Algorithm::Method1 | Algorithm::Method2 | Algorithm::Fast | Algorithm::Mcts => {
                 (true, mib)

@@ -44,6 +44,7 @@ pub use cpu::instruction_set;
 pub use engine::{Algorithm, Engine, MAX_THREADS, Settings};
 pub use error::{FenError, HashError, MoveError, SpecError};
 pub use eval::{Eval, Style};
+pub use games::glico::{Glico, Mix, Plan, Race};
 pub use games::hex::HexRules;
 pub use games::positional::free_colourings;
 pub use games::weighted_tree::WeightedTree;
@@ -55,7 +56,9 @@ pub use search::chernov::{ChernovSettings, Label};
 pub use search::table::{DEFAULT_HASH_MIB, MAX_HASH_MIB};
 pub use search::tree::{Tree, TreeNode};
 pub use search::{Clock, Control, Limits, Line, MAX_DEPTH, MAX_LEVEL, Report, Score, perft};
-pub use solve::{Exhausted, Solution, SolveMethod, SolveOptions, solve};
+pub use solve::{
+    Equilibrium, Exhausted, MatrixError, Solution, SolveMethod, SolveOptions, solve, solve_matrix,
+};
 pub use state::{Cell, Counter, GameState, MoveDetail, MoveId, Outcome, Seat, Turn};
 pub use tables::{MAX_TABLE_PIECES, Probe, Tables, Wdl};
 
@@ -75,7 +78,18 @@ pub mod training {
 /// What `damka-tablebases` needs. It is no promise to other users.
 #[doc(hidden)]
 pub mod endings {
+    pub use crate::cpu::with_best_instructions;
     pub use crate::games::draughts::{Bit, Bits, Ending, EndingRules, Geometry};
     pub use crate::search::available_memory;
     pub use crate::tables::{Measure, TableSource, TableValue};
+}
+
+/// What the tables of Otrio need. It is no promise to other users.
+#[doc(hidden)]
+pub mod otrio {
+    pub use crate::games::otrio::lines::{
+        ALL_SLOTS, PIECES_OF_A_SIZE, SYMMETRIES, Slots, cells_of, completions, each, has_line,
+        image, is_affordable, sizes_left,
+    };
+    pub use crate::games::otrio::{Board, End, Otrio, Preference, Ranking};
 }

@@ -97,6 +97,9 @@ impl Openings {
         }
         // Two lines that end in a forced move could lead to one position.
         let has_choice = state.legal_moves().len() > 1 && state.outcome().is_none();
+        // Half a round of simultaneous moves would show one player the other's choice.
+        let has_choice =
+            has_choice && state.turn().seats().count() >= self.start.turn().seats().count();
         if !has_choice || !self.seen.insert(state.key()) {
             return None;
         }

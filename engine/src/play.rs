@@ -1,4 +1,4 @@
-//! [`GameState`] for every game of two alternating players, written once.
+//! [`GameState`] for every game, written once.
 
 use crate::catalog::GameSpec;
 use crate::error::{FenError, MoveError};
@@ -110,7 +110,7 @@ where
     }
 
     fn turn(&self) -> Turn {
-        Turn::of(self.game.mover(&self.position))
+        self.game.turn(&self.position)
     }
 
     fn legal_moves(&self) -> Vec<MoveId> {
@@ -148,21 +148,21 @@ where
     fn outcome(&self) -> Option<Outcome> {
         let mover = self.game.mover(&self.position);
         let mut value = None;
-        let (share, reason) = if self.legal.is_empty() {
-            let verdict = self.game.verdict(&self.position);
-            if let Verdict::Payoff(payoff) = verdict {
+        let level = || vec![1.0 / self.spec.seats() as f64; self.spec.seats()];
+        let (payoffs, reason) = if self.legal.is_empty() {
+            if let Verdict::Payoff(payoff) = self.game.verdict(&self.position) {
                 value = Some(if mover == 0 { payoff } else { -payoff });
             }
-            let share = f64::from(1 + verdict.payoff().signum()) / 2.0;
-            (share, self.game.explain_verdict(&self.position))
+            (
+                self.game.payoffs(&self.position),
+                self.game.explain_verdict(&self.position),
+            )
         } else if self.game.plies_to_draw(&self.position) == 0 {
-            (0.5, self.game.explain_draw(&self.position))
+            (level(), self.game.explain_draw(&self.position))
         } else {
             let times = self.repetition().filter(|it| it.count >= it.limit)?.count;
-            (0.5, format!("the position has occurred {times} times"))
+            (level(), format!("the position has occurred {times} times"))
         };
-        let mut payoffs = vec![1.0 - share; 2];
-        payoffs[mover] = share;
         Some(Outcome {
             payoffs,
             value,

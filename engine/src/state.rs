@@ -14,6 +14,8 @@ pub type Seat = usize;
 pub struct Turn(u8);
 
 impl Turn {
+    pub(crate) const BOTH: Self = Self(0b11);
+
     pub(crate) fn of(seat: Seat) -> Self {
         Self(1 << seat)
     }
@@ -81,7 +83,7 @@ pub struct Cell {
     pub x: u8,
     /// Rows from the bottom, from 0.
     pub y: u8,
-    /// The owner and the kind (`man`, `king`) of each piece that stands here.
+    /// The owner and the kind (`man`, `king`, `stone`, `small`) of each piece that stands here.
     pub pieces: Vec<(Seat, &'static str)>,
 }
 
@@ -136,7 +138,7 @@ pub trait GameState: fmt::Debug + Send + Sync + crate::search::Searchable {
     /// The move in the game's notation: without blanks, and unlike any other legal move's.
     fn move_name(&self, id: MoveId) -> String;
 
-    /// The move's route and victims.
+    /// The move's seat, route and victims.
     fn move_detail(&self, id: MoveId) -> MoveDetail;
 
     /// Makes a move.

@@ -4,7 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::games::draughts::{Ending, Variant};
-use crate::state::{GameState, MoveId};
+use crate::games::otrio::{Board, End, Preference};
+use crate::state::{GameState, MoveId, Seat};
 
 /// The most pieces that a table can have.
 pub const MAX_TABLE_PIECES: u32 = 8;
@@ -103,6 +104,12 @@ pub trait TableSource: fmt::Debug + Send + Sync {
         may_read: bool,
     ) -> Option<TableValue>;
 
+    /// A bit for each number of pieces at which three-player Otrio has a table.
+    fn otrio_layers(&self, preference: Preference) -> u32;
+
+    /// The max^n value of a position of three-player Otrio that is not over.
+    fn otrio_end(&self, preference: Preference, board: &Board) -> Option<End>;
+
     /// A message for each file that has failed since the last call.
     fn take_faults(&self) -> Vec<String>;
 }
@@ -125,6 +132,8 @@ impl Eq for Tables {}
 pub struct Probe {
     /// For the side to move.
     pub result: Wdl,
+    /// The seat that wins.
+    pub winner: Option<Seat>,
     /// The plies to the end of a decided game, if distances were built.
     pub plies_to_end: Option<u32>,
     /// Likewise, the plies to the next capture or advance of a man, that one included.
@@ -144,13 +153,26 @@ impl Tables {
 
     /// `None` if a table that it takes is missing or damaged.
     pub fn probe(&self, state: &dyn GameState) -> Option<Probe> {
-        let result = state.table_value(self, Measure::Outcome)?.wdl();
+        let mover = state.turn().first();
+        let winner = match state.otrio() {
+            Some((game, board)) => game.consult(board, self)?.0.winner(),
+            None => match state.table_value(self, Measure::Outcome)?.wdl() {
+                Wdl::Win => Some(mover),
+                Wdl::Draw => None,
+                Wdl::Loss => Some(1 - mover),
+            },
+        };
+        let result = winner.map_or(
+            Wdl::Draw,
+            |seat| if seat == mover { Wdl::Win } else { Wdl::Loss },
+        );
         let plies = |measure| {
             let value = (result != Wdl::Draw).then(|| state.table_value(self, measure))??;
             Some(value.plies().into())
         };
         Some(Probe {
             result,
+            winner,
             plies_to_end: plies(Measure::End),
             plies_to_conversion: plies(Measure::Conversion),
         })
@@ -159,6 +181,9 @@ impl Tables {
     /// Best play to the end of the game, where the distance is known. Otherwise it is one move
     /// that keeps the result.
     pub fn best_line(&self, state: &dyn GameState) -> Vec<MoveId> {
+        if let Some((game, board)) = state.otrio() {
+            return Vec::from_iter(game.consult(board, self).and_then(|(_, best)| best));
+        }
         let known = state.table_value(self, Measure::End);
         let (measure, length) = match known.filter(|value| value.wdl() != Wdl::Draw) {
             Some(value) => (Measure::End, value.plies()),

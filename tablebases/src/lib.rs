@@ -13,12 +13,15 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod cache;
 mod container;
 mod draughts;
 mod error;
+mod otrio;
+mod store;
 
-pub use draughts::store::{DEFAULT_CACHE_MIB, open};
 pub use error::TableError;
+pub use store::{DEFAULT_CACHE_MIB, open};
 
 /// What `damka tb` needs. It is no promise to other users.
 #[doc(hidden)]
@@ -28,4 +31,5 @@ pub mod workshop {
     pub use crate::draughts::slice::Slice;
     pub use crate::draughts::summary::{Counts, Summary};
     pub use crate::draughts::verify::Verifier;
+    pub use crate::otrio::{LAST_LAYER, Layer, LayerFolder, Part, PartSummary};
 }

@@ -78,7 +78,7 @@ fn every_game_in_the_catalog_is_played_over_ugi_and_hub() {
         let faults = [0, 1].map(|engine| &result["engines"][engine]["faults"]);
         assert_eq!(
             json!([result["games"], faults]),
-            json!([2, [{}, {}]]),
+            json!([entry.spec.seats(), [{}, {}]]),
             "{}",
             entry.name
         );

@@ -61,7 +61,7 @@ pub(crate) struct ThreadsFlag {
 
 #[derive(clap::Args)]
 pub(crate) struct TablesFlag {
-    /// A folder of endgame tables for draughts
+    /// A folder of endgame tables
     #[arg(long, value_name = "DIR")]
     tablebase_path: Option<PathBuf>,
 }
@@ -130,7 +130,7 @@ pub(crate) struct SearchFlags {
     /// The size of the hash table
     #[arg(long, value_name = "MIB", default_value_t = DEFAULT_HASH_MIB)]
     hash: usize,
-    /// The search: alphabeta, bestfirst, method1, method2, fast or mcts [default: the game's strongest]
+    /// The search: alphabeta, bestfirst, method1, method2, fast, mcts or maxn [default: the game's strongest]
     #[arg(long, value_name = "NAME", default_value_t, hide_default_value = true)]
     search: Algorithm,
     /// Makes random choices repeat

@@ -7,9 +7,11 @@ use super::{Kind, catalog};
 use crate::error::{SpecError, excerpt};
 use crate::games::builder_painter::BuilderPainter;
 use crate::games::formula::FormulaGame;
+use crate::games::glico::Glico;
 use crate::games::hex::Hex;
 use crate::games::impartial::{Chomp, Dag, Geography, Nim, NodeKayles, Octal, Part, Sum};
 use crate::games::machine::Machine;
+use crate::games::otrio::Otrio;
 use crate::games::positional::{Hypergraph, Positional};
 use crate::games::switching::Switching;
 use crate::games::weighted_tree::WeightedTree;
@@ -154,6 +156,21 @@ pub(super) const FAMILIES: &[GameFamily] = &[
             existential states, and the second in its universal ones. The first wins if it \
             accepts in time. Parameters: input=W, time=10, file=F.",
         build: Build::Partisan(|it| Ok(Arc::new(Machine::new(it)?))),
+    },
+    GameFamily {
+        name: "otrio",
+        summary: "The players take turns to put a small, medium or large ring in one of nine \
+            cells. Three of a colour win: of one size or in order along a line, or in one cell. \
+            Parameters: players=3, from 2 to 4; colours, which is 4 or 2 for two players; \
+            prefer=next or previous, whose win a loser prefers.",
+        build: Build::Partisan(|it| Ok(Arc::new(Otrio::new(it)?))),
+    },
+    GameFamily {
+        name: "glico",
+        summary: "Both players show rock, scissors or paper at once, and the winner climbs the \
+            steps of its hand. The first at the top wins. Parameters: steps=10, climb=1-2-2; \
+            ties=50, which draw if they come in a row.",
+        build: Build::Partisan(|it| Ok(Arc::new(Glico::new(it)?))),
     },
 ];
 

@@ -1,4 +1,4 @@
-//! A [`Finite`] game with its type hidden.
+//! A game that ends by itself, with its type hidden.
 
 use std::any::Any;
 use std::fmt;
@@ -6,6 +6,8 @@ use std::sync::Arc;
 
 use super::GameSpec;
 use crate::games::finite::{Finite, FiniteGame, hash_of};
+use crate::games::glico::Glico;
+use crate::games::otrio::Otrio;
 use crate::parameters::Canonical;
 use crate::play::Play;
 use crate::state::GameState;
@@ -17,6 +19,18 @@ pub(super) trait Rules: Any + Send + Sync {
 impl<R: Finite> Rules for R {
     fn start(self: Arc<Self>, spec: GameSpec) -> Box<dyn GameState> {
         Box::new(Play::new(spec, FiniteGame(self)))
+    }
+}
+
+impl Rules for Otrio {
+    fn start(self: Arc<Self>, spec: GameSpec) -> Box<dyn GameState> {
+        Box::new(Play::new(spec, *self))
+    }
+}
+
+impl Rules for Glico {
+    fn start(self: Arc<Self>, spec: GameSpec) -> Box<dyn GameState> {
+        Box::new(Play::new(spec, *self))
     }
 }
 

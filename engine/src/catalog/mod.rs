@@ -13,7 +13,9 @@ use crate::container;
 use crate::engine::Algorithm;
 use crate::error::SpecError;
 use crate::games::draughts::{Draughts, Variant, family_of};
+use crate::games::glico::Glico;
 use crate::games::hex::{Hex, HexRules};
+use crate::games::otrio::Otrio;
 use crate::games::weighted_tree::WeightedTree;
 use crate::parameters::{Parameters, Resolver};
 use crate::play::Play;
@@ -105,9 +107,7 @@ impl GameSpec {
 
     /// The number of players.
     pub fn seats(&self) -> usize {
-        match self.0 {
-            Kind::Draughts(_) | Kind::Tree(_) | Kind::Finite(_) => 2,
-        }
+        self.otrio().map_or(2, Otrio::seats)
     }
 
     /// The variant, if the game is draughts.
@@ -138,18 +138,35 @@ impl GameSpec {
         }
     }
 
-    /// Trees are left out, since they are there to be searched on a budget.
-    pub(crate) fn is_solved_in_play(&self) -> bool {
-        matches!(self.0, Kind::Finite(_))
+    /// The rules, if the game is Glico.
+    pub fn glico(&self) -> Option<&Glico> {
+        self.rules()
     }
 
-    /// The search that [`Algorithm::Auto`] stands for.
-    pub(crate) fn strongest_search(&self) -> Algorithm {
-        match self.0 {
-            Kind::Draughts(_) => Algorithm::AlphaBeta,
-            Kind::Tree(_) => Algorithm::BestFirst,
-            Kind::Finite(_) if self.hex().is_some() => Algorithm::Mcts,
-            Kind::Finite(_) => Algorithm::AlphaBeta,
+    #[doc(hidden)]
+    pub fn otrio(&self) -> Option<&Otrio> {
+        self.rules()
+    }
+
+    /// Trees are there to be searched on a budget, and a value among three players promises nothing
+    /// to any of them.
+    pub(crate) fn is_solved_in_play(&self) -> bool {
+        matches!(self.0, Kind::Finite(_)) && self.seats() == 2 && self.glico().is_none()
+    }
+
+    /// The search that the game gets when `wanted` is asked for.
+    pub(crate) fn search_for(&self, wanted: Algorithm) -> Algorithm {
+        use Algorithm::{AlphaBeta, Auto, BestFirst, MaxN, Mcts};
+        match (wanted, &self.0) {
+            // It has no search, and takes the room of a tree for its values.
+            _ if self.glico().is_some() => Mcts,
+            (MaxN, _) if self.seats() == 2 => AlphaBeta,
+            (AlphaBeta | MaxN, _) => wanted,
+            _ if self.otrio().is_some() => Mcts,
+            (Auto, Kind::Tree(_)) => BestFirst,
+            (Auto, _) if self.hex().is_some() => Mcts,
+            (Auto, _) => AlphaBeta,
+            _ => wanted,
         }
     }
 }

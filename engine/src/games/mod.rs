@@ -1,4 +1,4 @@
-//! The static traits that a two-player game implements, and a folder per family of games.
+//! The static traits that a game implements, and a folder per family of games.
 //!
 //! Search is generic over [`Game`] and [`Tactics`]. Their methods run at every node, so
 //! implementations mark them `#[inline(always)]`: only inlined code gets the instruction set that
@@ -9,10 +9,12 @@ mod claims;
 pub(crate) mod draughts;
 pub(crate) mod finite;
 pub(crate) mod formula;
+pub(crate) mod glico;
 mod graph;
 pub(crate) mod hex;
 pub(crate) mod impartial;
 pub(crate) mod machine;
+pub(crate) mod otrio;
 pub(crate) mod positional;
 mod set;
 pub(crate) mod switching;
@@ -22,7 +24,7 @@ use std::fmt::Debug;
 
 use crate::error::{FenError, MoveError};
 use crate::games::draughts::Ending;
-use crate::state::{Cell, Counter, MoveDetail, MoveId, Seat};
+use crate::state::{Cell, Counter, MoveDetail, MoveId, Seat, Turn};
 use crate::tables::Wdl;
 
 /// The result of a finished game, for the side to move.
@@ -62,14 +64,19 @@ impl Verdict {
 /// What [`Game::plies_to_draw`] gives when no draw rule is counting.
 pub(crate) const NO_DRAW_IN_SIGHT: u32 = u8::MAX as u32;
 
-/// The rules of a game for two alternating players. The defaults are for one without draw rules.
+/// The rules of a game. The defaults are for two alternating players and no draw rules.
 pub(crate) trait Game: Clone + Debug + Send + Sync + 'static {
     type Position: Clone + Debug + Send + Sync;
     type Move: Copy + Debug + Eq + Send + Sync;
 
     fn initial(&self) -> Self::Position;
 
+    /// The lowest seat that acts.
     fn mover(&self, position: &Self::Position) -> Seat;
+
+    fn turn(&self, position: &Self::Position) -> Turn {
+        Turn::of(self.mover(position))
+    }
 
     /// Appends the legal moves, in a fixed order. There are none exactly when the game is decided.
     fn moves(&self, position: &Self::Position, out: &mut Vec<Self::Move>);
@@ -88,6 +95,14 @@ pub(crate) trait Game: Clone + Debug + Send + Sync + 'static {
 
     /// The result of a position without legal moves.
     fn verdict(&self, position: &Self::Position) -> Verdict;
+
+    /// Each seat's share of the point in such a position.
+    fn payoffs(&self, position: &Self::Position) -> Vec<f64> {
+        let share = f64::from(1 + self.verdict(position).payoff().signum()) / 2.0;
+        let mut payoffs = vec![1.0 - share; 2];
+        payoffs[self.mover(position)] = share;
+        payoffs
+    }
 
     /// Plies until a counter draws the game; 0 if it is drawn now. A [`Verdict`] comes first.
     fn plies_to_draw(&self, _position: &Self::Position) -> u32 {

@@ -8,7 +8,7 @@ mod control;
 pub(crate) mod endgame;
 pub(crate) mod level;
 mod limits;
-mod mcts;
+pub(crate) mod mcts;
 mod pace;
 mod perft;
 mod report;
@@ -20,12 +20,16 @@ pub(crate) mod value;
 pub use control::Control;
 pub use level::MAX_LEVEL;
 pub use limits::{Clock, Limits, MAX_DEPTH};
+pub(crate) use pace::Pace;
+pub(crate) use perft::count_leaves;
 pub use perft::perft;
 pub use report::{Line, Report, Score};
 pub use table_memory::available_memory;
 
 use crate::engine::{Algorithm, Settings};
 use crate::eval::Evaluated;
+use crate::games::glico;
+use crate::games::otrio::{Board, Otrio};
 use crate::play::Play;
 use crate::solve::{Solution, Solvable, Task};
 use crate::tables::{MAX_TABLE_PIECES, Measure, TableValue, Tables};
@@ -48,6 +52,7 @@ pub struct Job<'a> {
 pub struct Kept {
     pub(crate) arena: tree::Arena,
     pub(crate) proofs: endgame::Proofs,
+    pub(crate) glico: glico::Player,
 }
 
 /// The way from a [`GameState`](crate::GameState) back to its concrete types. Other crates cannot
@@ -61,18 +66,33 @@ pub trait Searchable {
     fn solve_exactly(&self, task: &Task<'_>) -> Option<Solution>;
 
     #[doc(hidden)]
-    fn table_value(&self, tables: &Tables, measure: Measure) -> Option<TableValue>;
+    fn table_value(&self, _: &Tables, _: Measure) -> Option<TableValue> {
+        None
+    }
 
     /// The network inputs that are on, unless the position is forced and so never evaluated.
     #[doc(hidden)]
-    fn quiet_inputs(&self) -> Option<Vec<u16>>;
+    fn quiet_inputs(&self) -> Option<Vec<u16>> {
+        None
+    }
+
+    #[doc(hidden)]
+    fn otrio(&self) -> Option<(&Otrio, &Board)> {
+        None
+    }
+
+    /// In Glico, the steps that the side to move and its opponent have to go.
+    #[doc(hidden)]
+    fn race(&self) -> Option<glico::Race> {
+        None
+    }
 
     #[doc(hidden)]
     fn count_leaves(&self, depth: u32, control: &Control) -> Option<u64>;
 }
 
 impl<G: Solvable + Evaluated> Searchable for Play<G> {
-    fn run_search(&self, job: Job<'_>, Kept { arena, proofs }: &mut Kept) -> Report {
+    fn run_search(&self, job: Job<'_>, Kept { arena, proofs, .. }: &mut Kept) -> Report {
         if self.legal.is_empty() {
             return Report::default();
         }
@@ -82,7 +102,7 @@ impl<G: Solvable + Evaluated> Searchable for Play<G> {
             }
             Algorithm::BestFirst => bestfirst::search(self, job, arena),
             Algorithm::Mcts => mcts::search(self, job, arena),
-            Algorithm::Auto | Algorithm::AlphaBeta => {
+            Algorithm::Auto | Algorithm::AlphaBeta | Algorithm::MaxN => {
                 alphabeta::search(self, self.game.evaluator(job.settings), job)
             }
         })
@@ -103,6 +123,6 @@ impl<G: Solvable + Evaluated> Searchable for Play<G> {
     }
 
     fn count_leaves(&self, depth: u32, control: &Control) -> Option<u64> {
-        perft::count_leaves(&self.game, &self.position, depth, control)
+        count_leaves(&self.game, &self.position, depth, control)
     }
 }

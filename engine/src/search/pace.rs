@@ -6,16 +6,16 @@ use super::budget::Budget;
 use super::tree::Tree;
 use super::{Control, Job, Line, Report};
 
-pub(super) struct Pace<'a> {
+pub(crate) struct Pace<'a> {
     control: &'a Control,
     budget: Option<Budget>,
-    pub(super) node_limit: u64,
+    pub(crate) node_limit: u64,
     /// Whether there is only one move, and the caller is waiting for nothing else.
     is_formality: bool,
 }
 
 impl<'a> Pace<'a> {
-    pub(super) fn new(job: &Job<'a>, root_moves: usize) -> Self {
+    pub(crate) fn new(job: &Job<'a>, root_moves: usize) -> Self {
         Self {
             control: job.control,
             budget: Budget::new(job.limits, job.settings),
@@ -25,7 +25,7 @@ impl<'a> Pace<'a> {
     }
 
     /// Whether the search was stopped or has used its time. It reads the clock.
-    pub(super) fn is_up(&self) -> bool {
+    pub(crate) fn is_up(&self) -> bool {
         let is_late = |(budget, used): (Budget, Duration)| {
             self.is_formality
                 || used >= budget.deadline
@@ -35,16 +35,19 @@ impl<'a> Pace<'a> {
         self.control.is_stopped() || timed.is_some_and(is_late)
     }
 
+    pub(crate) fn elapsed(&self) -> Duration {
+        self.control.elapsed()
+    }
+
     pub(super) fn report(&self, tree: &Tree, depth: u32, nodes: u64, lines: Vec<Line>) -> Report {
         Report {
             depth,
             selective_depth: (tree.deepest_ply() as u32).max(depth),
             nodes,
-            table_hits: 0,
-            elapsed: self.control.elapsed(),
+            elapsed: self.elapsed(),
             hash_full: tree.fullness(),
             lines,
-            from_book: false,
+            ..Report::default()
         }
     }
 }

@@ -18,7 +18,7 @@ pub fn perft(state: &dyn GameState, depth: u32, control: &Control) -> Option<u64
     }
 }
 
-pub(super) fn count_leaves<G: Game>(
+pub(crate) fn count_leaves<G: Game>(
     game: &G,
     position: &G::Position,
     depth: u32,

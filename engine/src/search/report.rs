@@ -41,7 +41,7 @@ pub struct Line {
 }
 
 /// The state of a search after an iteration, or at its end.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Report {
     /// The last finished iteration, in plies.
@@ -60,6 +60,8 @@ pub struct Report {
     pub lines: Vec<Line>,
     /// Whether the line comes from an opening book, with no search.
     pub from_book: bool,
+    /// In a game of simultaneous moves, the chances with which the move was drawn.
+    pub strategy: Vec<(MoveId, f64)>,
 }
 
 impl Report {

@@ -82,7 +82,7 @@ impl Effort<'_> {
     }
 
     /// The answers for all items in their order, from as many threads as are allowed.
-    pub(super) fn map<T: Sync, A: Send>(
+    pub(crate) fn map<T: Sync, A: Send>(
         &self,
         items: &[T],
         answer: impl Fn(&T, &Effort<'_>) -> Attempt<A> + Sync,

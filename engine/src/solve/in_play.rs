@@ -45,6 +45,8 @@ pub(crate) fn solve_or_search(
         },
         method: SolveMethod::Auto,
         all_moves: false,
+        coalition: &[],
+        tables: None,
     };
     let solution = on_large_stacks(1, || state.solve_exactly(&task), || {});
     let solution = solution.ok().and_then(|mut it| it.remove(0));

@@ -4,6 +4,7 @@ mod by_search;
 mod effort;
 mod general;
 mod in_play;
+mod matrix;
 mod memo;
 mod proof_number;
 mod puzzle;
@@ -15,6 +16,7 @@ use std::time::Duration;
 pub use effort::Exhausted;
 pub(crate) use effort::{Attempt, Effort};
 pub(crate) use in_play::solve_or_search;
+pub use matrix::{Equilibrium, MatrixError, solve_matrix};
 pub(crate) use memo::Memo;
 pub(crate) use proof_number::proof_number;
 pub(crate) use puzzle::{Answer, Puzzle, alpha_beta};
@@ -23,7 +25,7 @@ pub use task::Task;
 use crate::choice::choice;
 use crate::games::Tactics;
 use crate::search::Control;
-use crate::state::{GameState, MoveId};
+use crate::state::{GameState, MoveId, Seat};
 use crate::tables::{Tables, Wdl};
 
 pub(crate) const BY_THE_RULES: &str = "the rules";
@@ -48,7 +50,7 @@ choice! {
 pub struct SolveOptions {
     /// Whether to find every winning move.
     pub all_moves: bool,
-    /// The method. Draughts always gets its tables and its usual search.
+    /// The method. Draughts, Otrio and Glico have only one.
     pub method: SolveMethod,
     /// Without a limit, it goes on until it is done, stopped, or out of memory.
     pub time: Option<Duration>,
@@ -56,8 +58,11 @@ pub struct SolveOptions {
     pub memory_mib: usize,
     /// They share out the moves for [`all_moves`](Self::all_moves).
     pub threads: usize,
-    /// For draughts.
+    /// For draughts and Otrio.
     pub tables: Option<Tables>,
+    /// In Otrio, seats that play together against all the others. The result is then theirs: a
+    /// win is that of any one of them.
+    pub coalition: Vec<Seat>,
 }
 
 impl Default for SolveOptions {
@@ -69,15 +74,16 @@ impl Default for SolveOptions {
             memory_mib: 1_024,
             threads: 1,
             tables: None,
+            coalition: Vec::new(),
         }
     }
 }
 
 /// What is proven about a position, for the side to move.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Solution {
-    /// `None` if a limit came first.
+    /// `None` if a limit came first, or if it is a matter of chance.
     pub result: Option<Wdl>,
     /// What proved the result, in a few words.
     pub method: &'static str,
@@ -91,6 +97,12 @@ pub struct Solution {
     pub value: Option<i32>,
     /// Whether the formula is true, or the machine accepts.
     pub truth: Option<bool>,
+    /// In Otrio, each seat's share of the point when all follow their preferences.
+    pub payoffs: Option<Vec<f64>>,
+    /// In Glico, what the side to move can expect, from -1 to 1.
+    pub expectation: Option<f64>,
+    /// In Glico, its optimal chances of rock, scissors and paper.
+    pub strategy: Vec<(MoveId, f64)>,
     /// The limit that kept something from being found.
     pub exhausted: Option<Exhausted>,
     /// A measure of the work: mostly the positions examined.
@@ -126,6 +138,8 @@ pub fn solve(
         effort,
         method: options.method,
         all_moves: options.all_moves,
+        coalition: &options.coalition,
+        tables: options.tables.as_ref(),
     };
     let work = || {
         (state.solve_exactly(&task)).unwrap_or_else(|| by_search::solve(state, options, &effort))
@@ -141,7 +155,7 @@ pub fn solve(
 }
 
 impl Solution {
-    fn cut_short(limit: Exhausted) -> Self {
+    pub(crate) fn cut_short(limit: Exhausted) -> Self {
         Self {
             exhausted: Some(limit),
             ..Self::default()

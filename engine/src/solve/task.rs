@@ -5,17 +5,19 @@ use foldhash::HashSet;
 use super::general::General;
 use super::{Attempt, BY_THE_RULES, Effort, Finding, Solution, Solvable, SolveMethod, Solver};
 use crate::play::Play;
-use crate::state::MoveId;
-use crate::tables::Wdl;
+use crate::state::{MoveId, Seat};
+use crate::tables::{Tables, Wdl};
 
 /// What is spent on a move or a nimber when a theorem has the result already.
 const NODES_BESIDE_THEOREM: u64 = 2_000_000;
 
 /// One request to solve, whatever the game.
 pub struct Task<'a> {
-    pub(super) effort: Effort<'a>,
+    pub(crate) effort: Effort<'a>,
     pub(super) method: SolveMethod,
-    pub(super) all_moves: bool,
+    pub(crate) all_moves: bool,
+    pub(crate) coalition: &'a [Seat],
+    pub(crate) tables: Option<&'a Tables>,
 }
 
 impl Task<'_> {
@@ -76,7 +78,7 @@ impl Task<'_> {
             truth: finding.truth,
             exhausted: winning.as_ref().and_then(|it| it.as_ref().err().copied()),
             winning_moves: winning.and_then(Result::ok),
-            nodes: 0,
+            ..Solution::default()
         }
     }
 

@@ -107,7 +107,8 @@ fn with_budget_enough_every_method_finds_the_shortest_win_and_the_longest_loss()
 fn every_method_keeps_its_limits_and_gives_legal_lines_in_every_game() {
     let mut random = ChaCha8Rng::seed_from_u64(5);
     let mut engines = Vec::from_iter(GROWING.into_iter().chain([Algorithm::Mcts]).map(engine));
-    for entry in catalog() {
+    // Glico draws one hand, and has no lines.
+    for entry in catalog().iter().filter(|it| it.spec.glico().is_none()) {
         let mut state = entry.spec.start(DrawRules::Federation);
         while state.outcome().is_none() {
             let legal = state.legal_moves();

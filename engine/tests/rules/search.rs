@@ -91,7 +91,8 @@ fn a_win_is_reported_at_the_length_that_brute_force_finds() {
 
 #[test]
 fn a_node_limit_is_exact_and_repeats_in_every_game() {
-    for entry in catalog() {
+    // Glico has no search.
+    for entry in catalog().iter().filter(|it| it.spec.glico().is_none()) {
         let state = entry.spec.start(DrawRules::Federation);
         let mut engine = Engine::new();
         engine.settings.algorithm = damka_engine::Algorithm::AlphaBeta;

@@ -2,7 +2,9 @@
 
 mod brute_force;
 mod files;
+mod glico;
 mod instances;
+mod otrio;
 mod play;
 mod published;
 mod reductions;

@@ -137,7 +137,15 @@ impl Client {
             };
             elapsed += spent;
             if !matches!(answer, Answer::Claim) {
-                return self.judge(state, answer, elapsed);
+                let reply = self.judge(state, answer, elapsed)?;
+                let is_foreign = |&id: &MoveId| {
+                    state.turn().seats().count() > 1 && state.move_detail(id).seat != request.seat
+                };
+                return match reply.chosen.filter(is_foreign) {
+                    Some(id) => Err(FaultKind::IllegalMove
+                        .because(format!("{} is another seat's move", state.move_name(id)))),
+                    None => Ok(reply),
+                };
             }
         }
         self.judge(state, Answer::Claim, elapsed)

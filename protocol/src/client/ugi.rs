@@ -93,10 +93,17 @@ impl Dialect for Ugi {
     fn go(
         &mut self,
         link: &mut Link,
-        _: &dyn GameState,
+        state: &dyn GameState,
         request: &Request,
     ) -> Result<(), ClientError> {
-        link.send_all([self.position.as_str(), &go_line(request)]);
+        let mut go = go_line(request);
+        if state.turn().seats().count() > 1 {
+            let is_own = |&id: &MoveId| state.move_detail(id).seat == request.seat;
+            let own = state.legal_moves().into_iter().filter(is_own);
+            go += " searchmoves";
+            go.extend(own.map(|id| format!(" {}", state.move_name(id))));
+        }
+        link.send_all([self.position.as_str(), &go]);
         Ok(())
     }
 

@@ -115,7 +115,7 @@ pub(super) static OPTIONS: &[OptionSpec] = &[
     },
     OptionSpec {
         name: "Search",
-        help: "The search: auto for the game's strongest, alphabeta, bestfirst, method1, method2, fast or mcts",
+        help: "The search: auto for the game's strongest, alphabeta, bestfirst, method1, method2, fast, mcts or maxn",
         listed_in: ALL,
         kind: || Kind::choice(Algorithm::ALL),
         get: |options| options.search.algorithm.to_string(),

@@ -6,15 +6,16 @@ use super::command::CommandError;
 use crate::number;
 use crate::session::{Answer, Go, Task};
 
+type BySeat = [Option<f64>; 4];
+
 /// Numbers are as the client gave them, and times are in milliseconds.
 #[derive(Default)]
 pub(crate) struct GoArguments {
     depth: Option<f64>,
     nodes: Option<f64>,
     move_time: Option<f64>,
-    /// By seat.
-    times: [Option<f64>; 2],
-    increments: [Option<f64>; 2],
+    times: BySeat,
+    increments: BySeat,
     moves_to_go: Option<f64>,
     perft: Option<f64>,
     infinite: bool,
@@ -63,8 +64,12 @@ impl GoArguments {
             "movetime" => &mut self.move_time,
             "p1time" | "wtime" => &mut self.times[0],
             "p2time" | "btime" => &mut self.times[1],
+            "p3time" => &mut self.times[2],
+            "p4time" => &mut self.times[3],
             "p1inc" | "winc" => &mut self.increments[0],
             "p2inc" | "binc" => &mut self.increments[1],
+            "p3inc" => &mut self.increments[2],
+            "p4inc" => &mut self.increments[3],
             "movestogo" => &mut self.moves_to_go,
             "perft" => &mut self.perft,
             _ => return None,
@@ -81,7 +86,21 @@ impl GoArguments {
         state: &dyn GameState,
         complain: impl Fn(&dyn std::error::Error),
     ) -> Go {
-        let mut limits = self.limits(state.turn().first());
+        let (mut root_moves, mut first_illegal) = (Vec::new(), None);
+        for name in self.search_moves.split_whitespace() {
+            match state.parse_move(name) {
+                Ok(id) if root_moves.contains(&id) => {}
+                Ok(id) => root_moves.push(id),
+                Err(error) => first_illegal = first_illegal.or(Some(error)),
+            }
+        }
+        // Where several seats act, the listed moves tell which one the engine has.
+        let listed_seat = root_moves
+            .iter()
+            .min()
+            .map(|&id| state.move_detail(id).seat);
+        let mut limits = self.limits(listed_seat.unwrap_or(state.turn().first()));
+        limits.root_moves = root_moves;
         let clock_missing = self
             .times
             .iter()
@@ -98,14 +117,6 @@ impl GoArguments {
             }
         }
 
-        let mut first_illegal = None;
-        for name in self.search_moves.split_whitespace() {
-            match state.parse_move(name) {
-                Ok(id) if limits.root_moves.contains(&id) => {}
-                Ok(id) => limits.root_moves.push(id),
-                Err(error) => first_illegal = first_illegal.or(Some(error)),
-            }
-        }
         if let Some(error) = first_illegal {
             complain(&error);
         }
@@ -126,7 +137,7 @@ impl GoArguments {
 
     fn limits(&self, seat: usize) -> Limits {
         let duration = |millis: f64| number::seconds(millis / 1000.0);
-        let of_mover = |by_seat: [Option<f64>; 2]| by_seat.get(seat).copied().flatten();
+        let of_mover = |by_seat: BySeat| by_seat.get(seat).copied().flatten();
         let mut limits = Limits::default();
         limits.depth = self.depth.map(number::depth);
         limits.nodes = self.nodes.map(number::nodes);
@@ -160,6 +171,14 @@ mod tests {
                 assert_eq!(clock.moves_to_go, Some(7));
             }
         }
+    }
+
+    #[test]
+    fn the_third_and_fourth_seat_have_clocks_too() {
+        let go = GoArguments::parse(Ok("p3time 3000 p4time 4000 p3inc 30 p4inc 40"));
+        let millis = |clock: Clock| [clock.remaining, clock.increment].map(|it| it.as_millis());
+        let clocks = [2, 3].map(|seat| go.limits(seat).clock.map(millis));
+        assert_eq!(clocks, [Some([3000, 30]), Some([4000, 40])]);
     }
 
     #[test]

@@ -11,6 +11,7 @@ use crate::session::{Position, PositionError};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Query {
     P1Turn,
+    Turn,
     GameOver,
     Result,
     Games,
@@ -26,6 +27,7 @@ impl FromStr for Query {
     fn from_str(name: &str) -> Result<Self, CommandError> {
         Ok(match name {
             "p1turn" => Self::P1Turn,
+            "turn" => Self::Turn,
             "gameover" => Self::GameOver,
             "result" => Self::Result,
             "games" => Self::Games,
@@ -44,6 +46,7 @@ impl Query {
         let state = position.state();
         Ok(match self {
             Self::P1Turn => state?.turn().includes(0).to_string(),
+            Self::Turn => Vec::from_iter(state?.turn().seats().map(player)).join(" "),
             Self::GameOver => state?.outcome().is_some().to_string(),
             Self::Result => result(state?.outcome().as_ref()),
             Self::Games => games().to_string(),

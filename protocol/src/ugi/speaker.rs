@@ -66,6 +66,14 @@ impl Speaker for UgiSpeaker {
                 for fault in session.take_table_faults() {
                     Self::complain(fault, output);
                 }
+                if !report.strategy.is_empty() {
+                    let chance = |&(id, chance): &(_, f64)| {
+                        let name = session.position.line_names(Notation::Game, &[id]).concat();
+                        format!(" {name} {chance:.9}")
+                    };
+                    let chances = String::from_iter(report.strategy.iter().map(chance));
+                    output.answer(format_args!("info string strategy{chances}"));
+                }
                 let best_line =
                     describe(&report, &mut session.position, |line| output.answer(line));
                 match &best_line[..] {

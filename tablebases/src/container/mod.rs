@@ -1,4 +1,4 @@
-//! A file of many small numbers, in compressed blocks that are read one at a time.
+//! A file of many small numbers, in blocks that are read one at a time.
 //!
 //! It knows no game. docs/tablebases.md gives the format.
 
@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use reader::Reader;
 pub(crate) use values::Values;
-pub(crate) use writer::write;
+pub(crate) use writer::{write, write_quaternary};
 
 const MAGIC: [u8; 8] = *b"DAMKATBL";
 const VERSION: u8 = 1;
@@ -32,13 +32,15 @@ pub(crate) enum Kind {
     Ternary,
     /// Below 16,384.
     Wide,
+    /// Below 4. They are stored as they are, four to a byte.
+    Quaternary,
 }
 
 impl Kind {
     /// Wide numbers take longer to unpack, so fewer go into a block.
     pub(crate) fn block_length(self) -> usize {
         match self {
-            Self::Ternary => 16_384,
+            Self::Ternary | Self::Quaternary => 16_384,
             Self::Wide => 4_096,
         }
     }

@@ -19,6 +19,7 @@ pub(super) fn slots(kind: Kind) -> usize {
     match kind {
         Kind::Ternary => RUN_SLOTS + 2 * CONTEXTS,
         Kind::Wide => WIDE_FLAG_SLOTS + 64 + 256 * LOW_BYTE_CONTEXTS,
+        Kind::Quaternary => 0,
     }
 }
 
@@ -45,6 +46,7 @@ impl Block {
         match kind {
             Kind::Ternary => self.code_ternary(template, coder),
             Kind::Wide => self.code_wide(template, coder),
+            Kind::Quaternary => unreachable!("they are not coded"),
         }
     }
 

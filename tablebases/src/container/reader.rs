@@ -1,6 +1,7 @@
 //! Reads blocks by position. The file is not mapped, since a mapped file that shrinks kills the process.
 
 use std::fs::File;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use positioned_io::ReadAt;
@@ -99,6 +100,17 @@ impl<A: DeserializeOwned + Sync> Reader<A> {
         let Description { kind, template, .. } = &self.description;
         let left = self.description.length - (number * kind.block_length()) as u64;
         let length = left.min(kind.block_length() as u64) as usize;
+        if *kind == Kind::Quaternary {
+            let misfit = || {
+                TableError::unusable(
+                    &self.path,
+                    format_args!("block {number} has the wrong size"),
+                )
+            };
+            let values =
+                (bytes.len() == length.div_ceil(4)).then(|| Values::Narrow(bytes.to_vec()));
+            return values.ok_or_else(misfit);
+        }
         let mut block = Block::new(template, std::iter::repeat_n(0, length));
         block.code(*kind, template, &mut Decoder::new(&self.priors, bytes));
         Ok(Values::new(*kind, block.numbers()))
@@ -117,6 +129,16 @@ impl<A: DeserializeOwned + Sync> Reader<A> {
             blocks?.into_iter().for_each(|block| all.append(block));
         }
         Ok(all)
+    }
+
+    /// The blocks that hold some numbers, and the place in them of the first of those.
+    pub(crate) fn stretch(&self, places: Range<usize>) -> Result<(Values, usize), TableError> {
+        let length = self.description.kind.block_length();
+        let mut values = Values::new(self.description.kind, &[]);
+        for number in places.start / length..places.end.div_ceil(length) {
+            values.append(self.block(number)?);
+        }
+        Ok((values, places.start % length))
     }
 }
 

@@ -18,6 +18,9 @@ const MAX_SAMPLES: usize = 50_000;
 pub(super) struct Template([usize; SIZE]);
 
 impl Template {
+    /// For numbers that are not coded.
+    pub(super) const NONE: Self = Self([1; SIZE]);
+
     /// Picks from `candidates`, one after the other, what best predicts the sample `blocks`.
     pub(super) fn choose(kind: Kind, candidates: &[usize], blocks: &[Vec<u16>]) -> Self {
         let reach = kind.block_length() / 2;

@@ -42,9 +42,37 @@ pub(crate) fn write(
         length: length as u64,
         template,
     };
-    let mut header = serde_json::to_vec(&description).expect("a description is plain data");
+    assemble(
+        &description,
+        &priors,
+        &Vec::from_iter(blocks.iter().map(Vec::as_slice)),
+    )
+}
+
+/// A file of `length` numbers that are `packed` four to a byte, the first in the low bits.
+pub(crate) fn write_quaternary(about: &impl Serialize, length: u64, packed: &[u8]) -> Vec<u8> {
+    let (kind, template) = (Kind::Quaternary, Template::NONE);
+    let blocks = Vec::from_iter(packed.chunks(kind.block_length() / 4));
+    assemble(
+        &Description {
+            about,
+            kind,
+            length,
+            template,
+        },
+        &[],
+        &blocks,
+    )
+}
+
+fn assemble(
+    description: &Description<impl Serialize>,
+    priors: &[u16],
+    blocks: &[&[u8]],
+) -> Vec<u8> {
+    let mut header = serde_json::to_vec(description).expect("a description is plain data");
     header.push(b'\n');
-    let size_of = |block: &Vec<u8>| u16::try_from(block.len()).expect("a block is short");
+    let size_of = |block: &&[u8]| u16::try_from(block.len()).expect("a block is short");
     let words = priors.iter().copied().chain(blocks.iter().map(size_of));
     // Apart from the low bytes, the high ones pack well.
     let (low, high): (Vec<u8>, Vec<u8>) = words.map(|word| word.to_le_bytes().into()).unzip();
@@ -56,7 +84,7 @@ pub(crate) fn write(
     bytes.extend(checksum.to_le_bytes());
     bytes.extend(header);
     for (number, block) in blocks.iter().enumerate() {
-        bytes.extend(block);
+        bytes.extend(*block);
         bytes.extend(block_checksum(checksum, number, block));
     }
     bytes

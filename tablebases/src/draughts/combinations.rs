@@ -1,6 +1,6 @@
 //! Numbers for the ways to choose some squares, in colexicographic order.
 
-use damka_engine::endings::{Bit, Bits};
+use damka_engine::endings::Bits;
 
 /// The most pieces of one kind.
 pub(super) const MAX_GROUP: usize = 7;
@@ -30,10 +30,12 @@ pub(super) fn choose(squares: usize, pieces: usize) -> usize {
 /// The number of `chosen` among the subsets of `squares` of its size.
 #[inline(always)]
 pub(super) fn rank<B: Bits>(chosen: B, squares: B) -> usize {
-    let term = |(nth, bit): (usize, Bit)| {
-        choose((squares & B::of(bit).minus_one()).count() as usize, nth + 1)
-    };
-    chosen.members().enumerate().map(term).sum()
+    // A loop, since an iterator's `sum` is not inlined, and would not get POPCNT.
+    let mut rank = 0;
+    for (bit, pieces) in chosen.members().zip(1..) {
+        rank += choose((squares & B::of(bit).minus_one()).count() as usize, pieces);
+    }
+    rank
 }
 
 /// The inverse of [`rank`].

@@ -12,7 +12,7 @@ use super::summary::Summary;
 use crate::container::{Kind, Reader};
 use crate::error::TableError;
 
-pub(super) const MEASURES: [Measure; 3] = [Measure::Outcome, Measure::End, Measure::Conversion];
+pub(crate) const MEASURES: [Measure; 3] = [Measure::Outcome, Measure::End, Measure::Conversion];
 
 fn extension(measure: Measure) -> &'static str {
     ["wdl", "dte", "dtc"][measure as usize]
@@ -27,7 +27,7 @@ pub(super) fn kind(measure: Measure) -> Kind {
 
 /// What a table's numbers mean.
 #[derive(Serialize, Deserialize)]
-pub(super) struct About {
+pub(crate) struct About {
     game: String,
     /// A checksum of the rules that the values depend on.
     rules: u32,
@@ -40,7 +40,7 @@ pub(super) struct About {
 #[derive(Clone, Debug)]
 pub struct Folder {
     path: PathBuf,
-    pub(super) variant: &'static Variant,
+    pub(crate) variant: &'static Variant,
     pub(super) geometry: Geometry<u128>,
 }
 
@@ -61,7 +61,7 @@ impl Folder {
     }
 
     /// The variant and the slice in the name of a file of results.
-    pub(super) fn read_name(name: &str) -> Option<(&str, Slice)> {
+    pub(crate) fn read_name(name: &str) -> Option<(&str, Slice)> {
         let (game, slice) = name.strip_suffix(".wdl")?.rsplit_once('-')?;
         Some((game, slice.parse().ok()?))
     }
@@ -85,7 +85,7 @@ impl Folder {
         Ok((reader.about().summary.clone(), reader.file_bytes()))
     }
 
-    pub(super) fn index(&self, slice: Slice) -> Index<u128> {
+    pub(crate) fn index(&self, slice: Slice) -> Index<u128> {
         Index::new(&self.geometry, slice)
     }
 
@@ -99,7 +99,7 @@ impl Folder {
         }
     }
 
-    pub(super) fn open(&self, slice: Slice, measure: Measure) -> Result<Reader<About>, TableError> {
+    pub(crate) fn open(&self, slice: Slice, measure: Measure) -> Result<Reader<About>, TableError> {
         let path = self.file(slice, measure);
         let reader = Reader::<About>::open(&path)?;
         let (found, wanted) = (

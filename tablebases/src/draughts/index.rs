@@ -13,7 +13,7 @@ const STREAK: usize = 3;
 
 /// For a slice and its mirror, with the leading side in seat 0.
 #[derive(Clone, Debug)]
-pub(super) struct Index<B> {
+pub(crate) struct Index<B> {
     pub(super) slice: Slice,
     board: B,
     /// Seat 0's back row, which the other seat's men never stand on.
@@ -109,7 +109,7 @@ impl<B: Bits> Index<B> {
 
     /// The number of a position of `slice`, which is this one or its mirror, in either seat.
     #[inline(always)]
-    pub(super) fn number(&self, slice: Slice, ending: &Ending<B>) -> usize {
+    pub(crate) fn number(&self, slice: Slice, ending: &Ending<B>) -> usize {
         let ending = match slice.leads() == (ending.mover == 0) {
             true => *ending,
             false => self.turned(ending),

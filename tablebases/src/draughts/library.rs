@@ -2,7 +2,9 @@
 
 use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
 
-use damka_engine::endings::{Bits, Ending, EndingRules, Measure, TableValue};
+use damka_engine::endings::{
+    Bits, Ending, EndingRules, Measure, TableValue, with_best_instructions,
+};
 
 use super::folder::Folder;
 use super::index::Index;
@@ -99,6 +101,7 @@ impl<'a, B: Bits> Lookup<'a, B> {
     }
 
     /// Under [`Measure::Conversion`], only the result of a position in a smaller slice is right.
+    #[inline(always)]
     pub(super) fn value(&mut self, ending: &Ending<B>) -> TableValue {
         let slice = Slice::of(ending);
         if !slice.is_valid() || (!self.has_kings && slice.kings != [0, 0]) {
@@ -125,6 +128,14 @@ impl<'a, B: Bits> Lookup<'a, B> {
 
     /// The best value of a move that is not reversible, and the number of the reversible moves.
     pub(super) fn best_exit(&mut self, ending: &Ending<B>) -> (Option<TableValue>, usize) {
+        with_best_instructions(
+            #[inline(always)]
+            || self.try_exits(ending),
+        )
+    }
+
+    #[inline(always)]
+    fn try_exits(&mut self, ending: &Ending<B>) -> (Option<TableValue>, usize) {
         let start = self.exits.len();
         let reversible = self.rules.exits(ending, &mut self.exits);
         let mut best = None::<TableValue>;

@@ -3,10 +3,9 @@
 pub(crate) mod build;
 mod combinations;
 pub(crate) mod folder;
-mod index;
+pub(crate) mod index;
 mod library;
 mod retrograde;
 pub(crate) mod slice;
-pub(crate) mod store;
 pub(crate) mod summary;
 pub(crate) mod verify;

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::sync::atomic::Ordering::Relaxed;
 
 use damka_engine::Wdl;
-use damka_engine::endings::{Bits, Ending, Geometry, Measure, TableValue};
+use damka_engine::endings::{Bits, Ending, Geometry, Measure, TableValue, with_best_instructions};
 use rayon::prelude::*;
 
 use super::folder::Folder;
@@ -76,7 +76,10 @@ pub(super) fn solve<B: Bits>(
         let solver = || Solver::new(Lookup::new(folder, library, measure), unranker, measure);
         tasks.for_each_init(solver, |solver, units| {
             for unit in units {
-                solver.solve(unit);
+                with_best_instructions(
+                    #[inline(always)]
+                    || solver.solve(unit),
+                );
                 solver.publish(unit, library);
             }
             let placings: usize = units.iter().map(|unit| unit.len()).sum();
@@ -117,6 +120,7 @@ impl<'a, B: Bits> Solver<'a, B> {
         }
     }
 
+    #[inline(always)]
     fn solve(&mut self, unit: &[Placing]) {
         let unranker = self.unranker;
         self.frames.clear();

@@ -124,7 +124,7 @@ impl<'a> Director<'a> {
     }
 
     fn count(&mut self, pair: Pair, games: Vec<FinishedGame>) {
-        self.store.state.results.count(pair.pairing, &games);
+        self.store.state.results.count(&games);
         self.store.state.extend_history();
         self.look_for_repeats(pair, &games);
         self.counted.extend(games);
@@ -142,7 +142,7 @@ impl<'a> Director<'a> {
     fn look_for_repeats(&mut self, pair: Pair, games: &[FinishedGame]) {
         let hash = games
             .iter()
-            .fold(pair.pairing as u64, |hash, game| mix(hash, game.course));
+            .fold(pair.lineup as u64, |hash, game| mix(hash, game.course));
         let slot = (hash >> 32) as usize % REMEMBERED_PAIRS;
         if mem::replace(&mut self.seen[slot], hash) == hash {
             self.store.state.results.repeated_pairs += 1;

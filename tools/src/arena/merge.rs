@@ -82,7 +82,7 @@ fn one_of_each<'a>(
         .max()
         .unwrap_or(0);
     let first = &shards[0].1;
-    let total = rounds.saturating_mul(first.results.pairings.len() as u64);
+    let total = rounds.saturating_mul(first.results.lineups);
     let mut chosen = Vec::new();
     for shard in first.shard.siblings() {
         let copies = Vec::from_iter(shards.iter().filter(|(_, state)| state.shard == shard));

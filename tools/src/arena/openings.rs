@@ -180,6 +180,9 @@ fn search(start: &dyn GameState, seed: u64, round: u64) -> Option<Opening> {
         // Half the tree is left to play, and the pair evens out whatever the start gives.
         let plies = tree.depth() as usize / 2;
         (criteria.plies, criteria.imbalance) = (plies.min(1)..=plies, 0..=u32::MAX);
+    } else if start.spec().glico().is_some() {
+        // Its games differ by themselves.
+        return None;
     } else if start.draughts().is_none() {
         (criteria.plies, criteria.imbalance, criteria.nodes) = (OTHER_GAMES_PLIES, 0..=u32::MAX, 1);
     }

@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 use std::ops::AddAssign;
 
 use damka_protocol::client::{FaultKind, Reply};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::settings::{OpeningSource, Settings};
-use super::stats::{Rating, Sprt, Tally, Verdict};
+use super::stats::{Haul, Rating, Sprt, Tally, Verdict};
+use crate::support::hash::mix;
 
 /// A game, reduced to what is counted and written out.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -21,6 +23,20 @@ pub(crate) struct FinishedGame {
     pub(crate) final_fen: String,
     /// Empty unless games are saved.
     pub(crate) pdn: String,
+}
+
+impl FinishedGame {
+    /// 1, ½ or 0, as the first engine did better than the second, as well, or worse. An engine in
+    /// several seats is judged by a different one each time, which favours neither.
+    fn duel(&self, engines: [usize; 2]) -> Option<f64> {
+        let payoff = |engine| {
+            let seats = Vec::from_iter(self.seats.iter().filter(|seat| seat.engine == engine));
+            let nth = mix(0, self.number).checked_rem(seats.len() as u64)?;
+            Some(seats[nth as usize].payoff)
+        };
+        let order = payoff(engines[0])?.total_cmp(&payoff(engines[1])?);
+        Some(f64::from(order as i8 + 1) / 2.0)
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -91,6 +107,7 @@ pub(crate) struct Entrant {
     pub(crate) limits: String,
     pub(crate) threads: Option<String>,
     pub(crate) hash: Option<String>,
+    pub(crate) haul: Haul,
     pub(crate) conduct: Conduct,
 }
 
@@ -105,6 +122,10 @@ pub(crate) struct Pairing {
 pub(crate) struct Results {
     pub(crate) entrants: Vec<Entrant>,
     pub(crate) pairings: Vec<Pairing>,
+    /// In a game.
+    pub(crate) seats: usize,
+    /// In a round.
+    pub(crate) lineups: u64,
     pub(crate) book: String,
     pub(crate) paired: bool,
     pub(crate) sprt: Option<Sprt>,
@@ -122,9 +143,14 @@ impl Results {
             limits: engine.pace.to_string(),
             threads: None,
             hash: None,
+            haul: Haul::default(),
             conduct: Conduct::default(),
         });
-        let pairings = settings.schedule.pairings.iter();
+        let lineups = &settings.schedule.lineups;
+        let pairings = (lineups
+            .iter()
+            .flat_map(|lineup| lineup.iter().copied().dedup().array_combinations()))
+        .unique();
         let book = match &settings.openings.source {
             OpeningSource::BuiltIn => "built-in openings".to_owned(),
             OpeningSource::File(path) => path.file_name().unwrap_or_default().display().to_string(),
@@ -133,11 +159,13 @@ impl Results {
         Self {
             entrants: entrants.collect(),
             pairings: pairings
-                .map(|&engines| Pairing {
+                .map(|engines| Pairing {
                     engines,
                     tally: Tally::default(),
                 })
                 .collect(),
+            seats: settings.game.seats(),
+            lineups: lineups.len() as u64,
             book,
             paired: settings.paired,
             sprt: settings.sprt,
@@ -147,18 +175,16 @@ impl Results {
     }
 
     /// Counts the games of one pair.
-    pub(crate) fn count(&mut self, pairing: usize, games: &[FinishedGame]) {
-        let Pairing {
-            engines: [first, _],
-            tally,
-        } = &mut self.pairings[pairing];
-        let seats = || games.iter().flat_map(|game| &game.seats);
-        let payoffs = seats()
-            .filter(|seat| seat.engine == *first)
-            .map(|seat| seat.payoff);
-        *tally += Tally::of(&Vec::from_iter(payoffs));
-        for seat in seats() {
-            self.entrants[seat.engine].conduct += &seat.conduct;
+    pub(crate) fn count(&mut self, games: &[FinishedGame]) {
+        for Pairing { engines, tally } in &mut self.pairings {
+            *tally += Tally::of(&Vec::from_iter(
+                games.iter().filter_map(|game| game.duel(*engines)),
+            ));
+        }
+        for seat in games.iter().flat_map(|game| &game.seats) {
+            let entrant = &mut self.entrants[seat.engine];
+            entrant.conduct += &seat.conduct;
+            entrant.haul += Haul::of(seat.payoff);
         }
     }
 
@@ -166,6 +192,7 @@ impl Results {
     pub(crate) fn absorb(&mut self, other: &Self) {
         for (entrant, more) in self.entrants.iter_mut().zip(&other.entrants) {
             entrant.conduct += &more.conduct;
+            entrant.haul += more.haul;
         }
         for (pairing, more) in self.pairings.iter_mut().zip(&other.pairings) {
             pairing.tally += more.tally;
@@ -175,10 +202,8 @@ impl Results {
     }
 
     pub(crate) fn games(&self) -> u64 {
-        self.pairings
-            .iter()
-            .map(|pairing| pairing.tally.games())
-            .sum()
+        let seats_taken: u64 = self.entrants.iter().map(|it| it.haul.games()).sum();
+        seats_taken / self.seats as u64
     }
 
     /// An engine's results against each opponent that it meets.
@@ -218,10 +243,7 @@ impl Results {
 
     /// The engines, best score first.
     pub(crate) fn ranking(&self) -> Vec<usize> {
-        let score = |engine| {
-            let tally = self.tally(engine);
-            tally.points() / tally.games().max(1) as f64
-        };
+        let score = |engine: usize| self.entrants[engine].haul.share();
         let mut engines = Vec::from_iter(0..self.entrants.len());
         engines.sort_by(|&a, &b| score(b).total_cmp(&score(a)));
         engines

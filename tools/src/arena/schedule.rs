@@ -1,14 +1,17 @@
 //! Who plays whom, and in which order.
 //!
-//! In each round every pairing plays one opening, usually from both sides: a *pair* of games.
-//! A pair's number fixes its engines and its opening, so shards and resumed runs agree on both.
+//! In each round every lineup plays one opening, usually from each seat in turn: a *pair* of games,
+//! which has three or four where the game has that many seats. A pair's number fixes its engines and
+//! its opening, so shards and resumed runs agree on both.
+
+use itertools::Itertools;
 
 use crate::support::shard::Shard;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Schedule {
-    /// The engines that meet, by their place on the command line.
-    pub(crate) pairings: Vec<[usize; 2]>,
+    /// The engines that meet, one for each seat, by their place on the command line.
+    pub(crate) lineups: Vec<Vec<usize>>,
     /// `None` plays on until the sequential test ends.
     pub(crate) rounds: Option<u64>,
     pub(crate) games_per_pair: usize,
@@ -19,7 +22,7 @@ pub(crate) struct Schedule {
     pub(crate) shard: Shard,
 }
 
-/// The games of one pairing in one round.
+/// The games of one lineup in one round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Pair {
     /// Its place among the pairs of this shard, from 0.
@@ -27,35 +30,43 @@ pub(crate) struct Pair {
     /// Its place in the whole match, from 0.
     number: u64,
     pub(crate) round: u64,
-    pub(crate) pairing: usize,
+    pub(crate) lineup: usize,
 }
 
-/// The first `seeds` engines meet every later one. If all are seeds, it is a round robin.
-pub(crate) fn pairings(engines: usize, seeds: usize) -> Vec<[usize; 2]> {
-    let opponents = |first| (first + 1..engines).map(move |second| [first, second]);
-    (0..seeds.min(engines)).flat_map(opponents).collect()
+/// Every choice of engines that has one of the first `seeds`. If all are seeds, it is a round robin.
+/// With too few engines, the last one takes the spare seats.
+pub(crate) fn lineups(engines: usize, seeds: usize, seats: usize) -> Vec<Vec<usize>> {
+    let choices = (0..engines).combinations(seats.min(engines).max(1));
+    let fill = |mut lineup: Vec<usize>| {
+        lineup.resize(seats, engines - 1);
+        lineup
+    };
+    choices
+        .filter(|lineup| lineup[0] < seeds)
+        .map(fill)
+        .collect()
 }
 
 impl Schedule {
     /// The number of pairs that this shard plays.
     pub(crate) fn pairs(&self) -> Option<u64> {
-        Some(self.shard.share(self.rounds? * self.pairings.len() as u64))
+        Some(self.shard.share(self.rounds? * self.lineups.len() as u64))
     }
 
     /// The number of games in the whole match.
     pub(crate) fn games(&self) -> Option<u64> {
-        Some(self.rounds? * (self.pairings.len() * self.games_per_pair) as u64)
+        Some(self.rounds? * (self.lineups.len() * self.games_per_pair) as u64)
     }
 
     pub(crate) fn pair(&self, nth: u64) -> Option<Pair> {
         let number = self.shard.item(nth);
-        let per_round = self.pairings.len() as u64;
-        let (round, pairing) = (number / per_round, (number % per_round) as usize);
+        let per_round = self.lineups.len() as u64;
+        let (round, lineup) = (number / per_round, (number % per_round) as usize);
         let pair = Pair {
             nth,
             number,
             round,
-            pairing,
+            lineup,
         };
         self.rounds
             .is_none_or(|rounds| round < rounds)
@@ -70,10 +81,16 @@ impl Schedule {
     /// The engine in each seat for the pair's `leg`th game.
     pub(crate) fn seating(&self, pair: Pair, leg: usize) -> Vec<usize> {
         let earlier_games = pair.round * self.games_per_pair as u64 + leg as u64;
-        let turns = u64::from(self.reverse) + if self.swap { earlier_games } else { 0 };
-        let mut seating = self.pairings[pair.pairing].to_vec();
-        let seats = seating.len() as u64;
-        seating.rotate_left((turns % seats) as usize);
+        let swaps = if self.swap { earlier_games } else { 0 };
+        let lineup = &self.lineups[pair.lineup];
+        let seats = lineup.len() as u64;
+        // It matters who moves after whom, so the order changes after each turn round the table.
+        let mut orders = (lineup[1..].iter().copied())
+            .permutations(lineup.len() - 1)
+            .cycle();
+        let order = orders.nth((swaps / seats % (1..seats).product::<u64>()) as usize);
+        let mut seating = [vec![lineup[0]], order.unwrap_or_default()].concat();
+        seating.rotate_left(((u64::from(self.reverse) + swaps) % seats) as usize);
         seating
     }
 }
@@ -92,14 +109,16 @@ mod tests {
 
     #[test]
     fn a_gauntlet_pairs_only_its_seeds() {
-        assert_eq!(pairings(4, 1), [[0, 1], [0, 2], [0, 3]]);
-        assert_eq!(pairings(3, 3), [[0, 1], [0, 2], [1, 2]]);
+        assert_eq!(lineups(4, 1, 2), [[0, 1], [0, 2], [0, 3]]);
+        assert_eq!(lineups(3, 3, 2), [[0, 1], [0, 2], [1, 2]]);
+        assert_eq!(lineups(4, 1, 3), [[0, 1, 2], [0, 1, 3], [0, 2, 3]]);
+        assert_eq!(lineups(2, 2, 4), [[0, 1, 1, 1]]);
     }
 
     #[test]
     fn seats_alternate_unless_told_not_to() {
         let mut schedule = Schedule {
-            pairings: pairings(3, 1),
+            lineups: lineups(3, 1, 2),
             rounds: Some(1),
             games_per_pair: 2,
             swap: true,
@@ -111,5 +130,16 @@ mod tests {
         assert_eq!(seatings(&schedule), [[0, 1], [0, 2], [1, 0], [2, 0]]);
         (schedule.swap, schedule.reverse) = (false, true);
         assert_eq!(seatings(&schedule), [[1, 0], [2, 0], [1, 0], [2, 0]]);
+        (schedule.lineups, schedule.games_per_pair) = (lineups(3, 3, 3), 3);
+        (schedule.swap, schedule.reverse) = (true, false);
+        let every_order = [
+            [0, 1, 2],
+            [1, 2, 0],
+            [2, 0, 1],
+            [0, 2, 1],
+            [2, 1, 0],
+            [1, 0, 2],
+        ];
+        assert_eq!(seatings(&schedule), every_order);
     }
 }

@@ -57,7 +57,7 @@ pub(super) fn run(args: &Args) -> Outcome {
 
     let keeps_tree = !matches!(
         engine.settings.algorithm_for(state.spec()),
-        Algorithm::AlphaBeta | Algorithm::Mcts
+        Algorithm::AlphaBeta | Algorithm::MaxN | Algorithm::Mcts
     );
     if args.trace.is_some() && !keeps_tree {
         return Err(trace::NoTree.into());
@@ -107,7 +107,7 @@ fn print_result(output: OutputFlag, state: &dyn GameState, report: &Report) -> i
     let line = report.lines.first();
     let best = report.best_move().map(|id| state.move_name(id));
     let ended = state.outcome().map(|outcome| outcome.reason);
-    let text = match (&best, &ended) {
+    let mut text = match (&best, &ended) {
         (Some(best), None) => format!("best move {best}"),
         (Some(best), Some(reason)) => format!("best move {best}, but the game is drawn: {reason}"),
         (None, reason) => format!(
@@ -115,15 +115,21 @@ fn print_result(output: OutputFlag, state: &dyn GameState, report: &Report) -> i
             reason.as_deref().unwrap_or("no move")
         ),
     };
-    output.print(
-        text,
-        json!({
-            "bestmove": best, "score": line.map(|line| score_json(line.score)),
-            "pv": line.map_or_else(Vec::new, |line| move_names(state, &line.moves)), "depth": report.depth,
-            "nodes": report.nodes, "seconds": report.elapsed.as_secs_f64(), "game_over": ended,
-            "tbhits": report.table_hits,
-        }),
-    )
+    let mut json = json!({
+        "bestmove": best, "score": line.map(|line| score_json(line.score)),
+        "pv": line.map_or_else(Vec::new, |line| move_names(state, &line.moves)), "depth": report.depth,
+        "nodes": report.nodes, "seconds": report.elapsed.as_secs_f64(), "game_over": ended,
+        "tbhits": report.table_hits,
+    });
+    if !report.strategy.is_empty() {
+        let chance = |&(id, chance): &(MoveId, f64)| format!("{} {chance:.3}", state.move_name(id));
+        text += &format!(
+            ", drawn from {}",
+            Vec::from_iter(report.strategy.iter().map(chance)).join(", ")
+        );
+        json["strategy"] = report.strategy.iter().map(|it| it.1).collect();
+    }
+    output.print(text, json)
 }
 
 pub(crate) fn move_names(state: &dyn GameState, line: &[MoveId]) -> Vec<String> {

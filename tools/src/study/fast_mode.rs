@@ -156,6 +156,7 @@ fn panel(rows: &[Row], y_label: &'static str, measure: fn(&Row) -> (f64, f64)) -
         title: rows[0].game.clone(),
         x_label: "horizon in plies",
         y_label,
+        is_log_y: false,
         curves: SEARCHES.map(curve).into(),
     }
 }

@@ -2,6 +2,7 @@
 
 mod duel;
 mod fast_mode;
+mod glico;
 mod mean;
 mod ramsey;
 mod time_deficit;
@@ -26,6 +27,9 @@ pub(crate) enum Command {
     /// Test whether the fast mode is quicker, plays better and shortens games
     #[command(after_help = "Example: damka study fast-mode --horizons 4,6 --style control")]
     FastMode(fast_mode::Args),
+    /// Measure how far the naive method for Glico is from the equilibrium
+    #[command(after_help = "Example: damka study glico --opponents 1,10,100 --plot glico.svg")]
+    Glico(glico::Args),
     /// Count the colourings with no clique or line in one colour, for r(3,3) and hj(3)
     #[command(after_help = "Example: damka study ramsey --game tictactoe:side=4")]
     Ramsey(ramsey::Args),
@@ -35,6 +39,7 @@ pub(crate) fn run(command: &Command) -> Outcome {
     match command {
         Command::TimeDeficit(args) => time_deficit::run(args),
         Command::FastMode(args) => fast_mode::run(args),
+        Command::Glico(args) => glico::run(args),
         Command::Ramsey(args) => ramsey::run(args),
     }
 }

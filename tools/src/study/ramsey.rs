@@ -71,6 +71,7 @@ pub(super) fn run(args: &Args) -> Outcome {
             title: number.to_owned(),
             x_label: "size",
             y_label: "free colourings",
+            is_log_y: false,
             curves: vec![Curve {
                 name: "two colours".to_owned(),
                 points,

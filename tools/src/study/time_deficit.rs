@@ -270,6 +270,7 @@ impl<'a> Experiment<'a> {
         Comparison {
             title: self.game.to_string(),
             x_label: "arcs or nodes a move",
+            is_log_y: false,
             y_label: if is_tree {
                 "decision loss (lower is better)"
             } else {

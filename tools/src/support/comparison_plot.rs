@@ -1,6 +1,9 @@
 //! Several named curves with error bars, over a logarithmic axis, as SVG.
 
+use std::ops::Range;
+
 use plotters::coord::Shift;
+use plotters::coord::ranged1d::{AsRangedCoord, ValueFormatter};
 use plotters::prelude::*;
 
 use super::plot::{self, FONT, PlotError};
@@ -30,6 +33,8 @@ pub(crate) struct Comparison {
     pub(crate) title: String,
     pub(crate) x_label: &'static str,
     pub(crate) y_label: &'static str,
+    /// Whether the vertical axis is logarithmic too.
+    pub(crate) is_log_y: bool,
     pub(crate) curves: Vec<Curve>,
 }
 
@@ -54,13 +59,38 @@ impl Comparison {
         let left = points().map(|it| it.0).fold(f64::MAX, f64::min);
         let right = points().map(|it| it.0).fold(1.0, f64::max);
         let top = points().map(|it| it.1 + it.2).fold(1e-6, f64::max);
+        let least = points()
+            .map(|it| it.1)
+            .filter(|&y| y > 0.0)
+            .fold(top, f64::min);
+        match self.is_log_y {
+            true => self.draw_over(
+                area,
+                names,
+                left..right,
+                (least / 1.5..top * 1.2).log_scale(),
+            ),
+            false => self.draw_over(area, names, left..right, 0.0..top * 1.05),
+        }
+    }
+
+    fn draw_over(
+        &self,
+        area: &DrawingArea<SVGBackend<'_>, Shift>,
+        names: &[&String],
+        Range {
+            start: left,
+            end: right,
+        }: Range<f64>,
+        heights: impl AsRangedCoord<Value = f64, CoordDescType: ValueFormatter<f64>>,
+    ) -> Result<(), PlotError> {
         let (canvas, legend) = area.split_horizontally(area.dim_in_pixel().0 - LEGEND_WIDTH);
         let mut chart = ChartBuilder::on(&canvas)
             .caption(&self.title, (FONT, 20))
             .margin(16)
             .x_label_area_size(40)
             .y_label_area_size(56)
-            .build_cartesian_2d((left / 1.2..right * 1.2).log_scale(), 0.0..top * 1.05)?;
+            .build_cartesian_2d((left / 1.2..right * 1.2).log_scale(), heights)?;
         chart
             .configure_mesh()
             .max_light_lines(0)

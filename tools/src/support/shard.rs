@@ -40,6 +40,11 @@ impl Shard {
         nth * self.count + self.number - 1
     }
 
+    /// Whether an item of the whole job is this shard's.
+    pub(crate) fn holds(self, item: u64) -> bool {
+        item % self.count == self.number - 1
+    }
+
     /// How many of `total` items are this shard's.
     pub(crate) fn share(self, total: u64) -> u64 {
         total.saturating_sub(self.number - 1).div_ceil(self.count)

@@ -1,18 +1,19 @@
 //! `damka tb build`
 
 use std::fs;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use damka_engine::MAX_TABLE_PIECES;
 use damka_engine::endings::{Measure, available_memory};
-use damka_tablebases::workshop::{Builder, Folder, Slice, Step};
+use damka_tablebases::workshop::{Builder, Folder, LAST_LAYER, Slice, Step};
 use indicatif::{HumanBytes, HumanCount, HumanDuration, ProgressBar, ProgressStyle};
 use serde_json::json;
 
-use super::{Cores, Error, Place};
-use crate::failure::Outcome;
+use super::{Cores, Error, Place, layers};
+use crate::failure::{Failure, Outcome};
 use crate::support::files::{self, FileError};
 use crate::support::lock::JobLock;
+use crate::support::shard::Shard;
 
 /// The positions that one thread of a slow machine solves and packs in a second.
 const RATE: f64 = 2e6;
@@ -20,19 +21,21 @@ const RATE: f64 = 2e6;
 #[derive(clap::Args)]
 pub(crate) struct Args {
     #[command(flatten)]
-    place: Place,
-    /// Build every slice with at most this many pieces
-    #[arg(
-        long,
-        value_name = "N",
-        required_unless_present = "slice",
-        conflicts_with = "slice"
-    )]
-    #[arg(value_parser = clap::value_parser!(u32).range(2..=i64::from(MAX_TABLE_PIECES)))]
-    pieces: Option<u32>,
+    pub(super) place: Place,
+    /// Build every slice with at most this many pieces; in Otrio, every layer with at least so many
+    #[arg(long, value_name = "N", conflicts_with_all = ["slice", "layer"])]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=LAST_LAYER as i64))]
+    pub(super) pieces: Option<u32>,
     /// Build only this slice and its mirror: one side's men and kings, then the other's, as in 2110
     #[arg(long, value_name = "DIGITS")]
     slice: Option<Slice>,
+    /// In Otrio, build only the layer with this many pieces
+    #[arg(long, value_name = "N", conflicts_with_all = ["slice", "distance"])]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=LAST_LAYER as i64))]
+    pub(super) layer: Option<u32>,
+    /// Of that layer, only every Nth part, starting with the Ith
+    #[arg(long, value_name = "I/N", requires = "layer")]
+    pub(super) shard: Option<Shard>,
     /// Also store the plies to the end, and to the next capture or advance of a man
     #[arg(long)]
     distance: bool,
@@ -41,13 +44,26 @@ pub(crate) struct Args {
     memory: Option<u32>,
     /// Only print what it would take, and list the slices in the order of building
     #[arg(long)]
-    plan: bool,
+    pub(super) plan: bool,
     #[command(flatten)]
-    cores: Cores,
+    pub(super) cores: Cores,
 }
 
 pub(super) fn run(args: &Args) -> Outcome {
+    if let Some(folder) = args.place.layers() {
+        return match args.slice.is_some() || args.distance {
+            true => Err(Error::Usage("--slice and --distance are for draughts").into()),
+            false => layers::build(args, &folder),
+        };
+    }
     let (folder, pool) = (args.place.folder()?, args.cores.pool()?);
+    if args.slice.is_none()
+        && args
+            .pieces
+            .is_none_or(|it| !(2..=MAX_TABLE_PIECES).contains(&it))
+    {
+        return Err(Error::Usage("expected --pieces from 2 to 8, or --slice").into());
+    }
     let slices = args.pieces.map(|pieces| folder.slices(pieces));
     let mut steps = Step::all(&slices.unwrap_or(Vec::from_iter(args.slice)), args.distance);
     steps.retain(|step| !step.is_done(&folder));
@@ -59,12 +75,7 @@ pub(super) fn run(args: &Args) -> Outcome {
         let list = |step: &Step| print_step(args, &folder, *step, None);
         return Ok(steps.iter().try_for_each(list)?);
     }
-    let dir = &args.place.dir;
-    fs::create_dir_all(dir).map_err(FileError::of("create", dir))?;
-
-    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%, {eta} left")?;
-    let bar = ProgressBar::new(positions).with_style(style);
-    let (mut builder, started) = (Builder::new(&folder), Instant::now());
+    let (mut builder, bar) = (Builder::new(&folder), args.begin(positions)?);
     for step in steps {
         let paths = step.files(&folder);
         let _lock = JobLock::acquire(&paths[0])?;
@@ -76,24 +87,57 @@ pub(super) fn run(args: &Args) -> Outcome {
         let bytes = contents.iter().map(Vec::len).sum();
         bar.suspend(|| print_step(args, &folder, step, Some(bytes)))?;
     }
-    bar.finish_and_clear();
-    let seconds = started.elapsed().as_secs_f64();
-    Ok(args.place.output.print(
-        format_args!(
-            "built {} positions in {seconds:.1} s",
-            HumanCount(positions)
-        ),
-        json!({ "event": "done", "positions": positions, "seconds": seconds }),
-    )?)
+    args.end(&bar)
+}
+
+impl Args {
+    /// Makes the folder, and gives the bar of a build.
+    pub(super) fn begin(&self, positions: u64) -> Result<ProgressBar, Failure> {
+        let dir = &self.place.dir;
+        fs::create_dir_all(dir).map_err(FileError::of("create", dir))?;
+        let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%, {eta} left")?;
+        Ok(ProgressBar::new(positions).with_style(style))
+    }
+
+    pub(super) fn end(&self, bar: &ProgressBar) -> Outcome {
+        let (positions, seconds) = (bar.length().unwrap_or(0), bar.elapsed().as_secs_f64());
+        bar.finish_and_clear();
+        Ok(self.place.output.print(
+            format_args!(
+                "built {} positions in {seconds:.1} s",
+                HumanCount(positions)
+            ),
+            json!({ "event": "done", "positions": positions, "seconds": seconds }),
+        )?)
+    }
+
+    /// Refuses a build that will not fit. `hungriest` is the most bytes held, and for which table.
+    pub(super) fn check_room(&self, hungriest: Option<(u64, String)>, disk: u64) -> Outcome {
+        let text = |bytes| HumanBytes(bytes).to_string();
+        let allowed = (self.memory).map_or(available_memory() as u64, |mib| u64::from(mib) << 20);
+        // The folder may not exist yet. Where the system does not tell the free space, the writes will.
+        let place = std::path::absolute(&self.place.dir)?;
+        let free = place
+            .ancestors()
+            .find_map(|it| fs4::available_space(it).ok());
+        match (hungriest, free) {
+            _ if self.plan => Ok(()),
+            (Some((needed, table)), _) if needed > allowed => Err(Error::Memory {
+                table,
+                needed: text(needed),
+                allowed: text(allowed),
+            })?,
+            (_, Some(free)) if disk > free => Err(Error::Disk {
+                needed: text(disk),
+                free: text(free),
+            })?,
+            _ => Ok(()),
+        }
+    }
 }
 
 /// Prints what the steps will take, refuses what will not fit, and gives their positions.
-fn announce(
-    args: &Args,
-    folder: &Folder,
-    steps: &[Step],
-    threads: usize,
-) -> Result<u64, crate::failure::Failure> {
+fn announce(args: &Args, folder: &Folder, steps: &[Step], threads: usize) -> Result<u64, Failure> {
     let positions: u64 = steps.iter().map(|step| step.positions(folder)).sum();
     let disk: u64 = steps.iter().map(|step| step.disk(folder)).sum();
     let hungriest = (steps
@@ -116,26 +160,11 @@ fn announce(
             "seconds": seconds,
         }),
     )?;
-    let text = |bytes| HumanBytes(bytes).to_string();
-    let allowed = (args.memory).map_or(available_memory() as u64, |mib| u64::from(mib) << 20);
-    // The folder may not exist yet. Where the system does not tell the free space, the writes will.
-    let place = std::path::absolute(&args.place.dir)?;
-    let free = place
-        .ancestors()
-        .find_map(|it| fs4::available_space(it).ok());
-    match (hungriest, free) {
-        _ if args.plan => Ok(positions),
-        (Some((needed, slice)), _) if needed > allowed => Err(Error::Memory {
-            slice: slice.to_string(),
-            needed: text(needed),
-            allowed: text(allowed),
-        })?,
-        (_, Some(free)) if disk > free => Err(Error::Disk {
-            needed: text(disk),
-            free: text(free),
-        })?,
-        _ => Ok(positions),
-    }
+    args.check_room(
+        hungriest.map(|(bytes, slice)| (bytes, format!("slice {slice}"))),
+        disk,
+    )?;
+    Ok(positions)
 }
 
 fn print_step(

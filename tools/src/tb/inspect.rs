@@ -8,29 +8,29 @@ use damka_tablebases::workshop::{Slice, Verifier};
 use indicatif::{HumanCount, ProgressBar};
 use serde_json::json;
 
-use super::{Cores, Error, Place};
+use super::{Cores, Error, Place, layers};
 use crate::failure::{Failure, Outcome};
 
 #[derive(clap::Args)]
 pub(crate) struct VerifyArgs {
     #[command(flatten)]
-    place: Place,
-    /// Only the tables with at most this many pieces
+    pub(super) place: Place,
+    /// Only the tables with at most this many pieces; in Otrio, with at least so many
     #[arg(long, value_name = "N")]
-    pieces: Option<u32>,
+    pub(super) pieces: Option<u32>,
     /// Only this slice
     #[arg(long, value_name = "DIGITS")]
     slice: Option<Slice>,
     #[command(flatten)]
-    cores: Cores,
+    pub(super) cores: Cores,
 }
 
 /// The faults so far. A table that many others rest on is named once.
 #[derive(Default)]
-struct Faults(Vec<String>);
+pub(super) struct Faults(pub(super) Vec<String>);
 
 impl Faults {
-    fn note(&mut self, fault: &TableError) -> io::Result<()> {
+    pub(super) fn note(&mut self, fault: &TableError) -> io::Result<()> {
         let text = fault.to_string();
         if !self.0.contains(&text) {
             writeln!(io::stderr(), "{text}")?;
@@ -39,7 +39,7 @@ impl Faults {
         Ok(())
     }
 
-    fn outcome(&self) -> Outcome {
+    pub(super) fn outcome(&self) -> Outcome {
         match self.0.len() {
             0 => Ok(()),
             count => Err(Failure::Fault(Error::Faulty(count).into())),
@@ -48,6 +48,9 @@ impl Faults {
 }
 
 pub(super) fn verify(args: &VerifyArgs) -> Outcome {
+    if let Some(folder) = args.place.layers() {
+        return layers::verify(args, &folder);
+    }
     let (folder, pool) = (args.place.folder()?, args.cores.pool()?);
     let mut tables = folder.present();
     tables.retain(|&(slice, _)| {
@@ -68,15 +71,25 @@ pub(super) fn verify(args: &VerifyArgs) -> Outcome {
         bar.inc(1);
     }
     bar.finish_and_clear();
-    let (count, tables) = (HumanCount(values), tables.len());
-    args.place.output.print(
-        format_args!("{count} values in {tables} tables follow from their moves"),
+    conclude(&args.place, tables.len(), values, &faults)
+}
+
+/// The last words of a verification.
+pub(super) fn conclude(place: &Place, tables: usize, values: u64, faults: &Faults) -> Outcome {
+    place.output.print(
+        format_args!(
+            "{} values in {tables} tables follow from their moves",
+            HumanCount(values)
+        ),
         json!({ "tables": tables, "values": values, "problems": faults.0 }),
     )?;
     faults.outcome()
 }
 
 pub(super) fn info(place: &Place) -> Outcome {
+    if let Some(folder) = place.layers() {
+        return layers::info(place, &folder);
+    }
     let (folder, mut faults) = (place.folder()?, Faults::default());
     let tables = folder.present();
     if tables.is_empty() {

@@ -2,12 +2,13 @@
 
 mod build;
 mod inspect;
+mod layers;
 mod probe;
 
 use std::path::PathBuf;
 
 use damka_engine::GameSpec;
-use damka_tablebases::workshop::Folder;
+use damka_tablebases::workshop::{Folder, LayerFolder};
 
 use crate::failure::Outcome;
 use crate::flags::OutputFlag;
@@ -40,11 +41,11 @@ pub(crate) fn run(command: &Command) -> Outcome {
 /// Which tables.
 #[derive(clap::Args)]
 pub(crate) struct Place {
-    /// The variant
+    /// A draughts variant, or otrio
     #[arg(long, value_name = "SPEC", default_value_t)]
     game: GameSpec,
-    /// The folder of the tables, which may hold several variants
-    #[arg(long, value_name = "DIR")]
+    /// The folder of the tables, which may hold several games
+    #[arg(long, value_name = "DIR", default_value = "tables")]
     dir: PathBuf,
     #[command(flatten)]
     output: OutputFlag,
@@ -52,15 +53,17 @@ pub(crate) struct Place {
 
 #[derive(Debug, thiserror::Error)]
 enum Error {
-    #[error("tables are for draughts, not for {0}")]
+    #[error("tables are for draughts and three-player Otrio, not for {0}")]
     NotDraughts(GameSpec),
+    #[error("{0}")]
+    Usage(&'static str),
     #[error("{} has no tables for {game}", dir.display())]
     NoTables { dir: PathBuf, game: GameSpec },
     #[error(
-        "slice {slice} needs {needed} of memory, and {allowed} are allowed; see --memory and --threads"
+        "{table} needs {needed} of memory, and {allowed} are allowed; see --memory and --threads"
     )]
     Memory {
-        slice: String,
+        table: String,
         needed: String,
         allowed: String,
     },
@@ -77,6 +80,12 @@ impl Place {
         let variant = self.game.variant();
         let variant = variant.ok_or_else(|| Error::NotDraughts(self.game.clone()))?;
         Ok(Folder::new(&self.dir, variant))
+    }
+
+    /// `None` unless the game is Otrio for three.
+    fn layers(&self) -> Option<LayerFolder> {
+        let game = self.game.otrio().filter(|game| game.seats() == 3)?;
+        Some(LayerFolder::new(&self.dir, game.preference()))
     }
 
     fn no_tables(&self) -> Error {

@@ -23,7 +23,10 @@ pub(crate) struct Args {
 pub(super) fn run(args: &Args) -> Outcome {
     let place = &args.place;
     let tables = open_tables(&place.dir)?;
-    if place.game.variant().is_none_or(|it| tables.pieces(it) == 0) {
+    let has_layers = place
+        .layers()
+        .is_some_and(|folder| !folder.present().is_empty());
+    if !has_layers && place.game.variant().is_none_or(|it| tables.pieces(it) == 0) {
         return Err(place.no_tables().into());
     }
     let mut state = place.game.start(DrawRules::None);
@@ -65,6 +68,13 @@ fn answer(tables: &Tables, state: &dyn GameState, output: OutputFlag) -> io::Res
     }
     let result = probe.map_or("unknown".to_owned(), |probe| probe.result.to_string());
     let (mut text, mut json) = (result.clone(), json!({ "result": result, "line": line }));
+    if let Some(seat) = probe
+        .and_then(|it| it.winner)
+        .filter(|_| state.spec().seats() > 2)
+    {
+        text += &format!(", won by p{}", seat + 1);
+        json["winner"] = format!("p{}", seat + 1).into();
+    }
     if let Some(plies) = probe.and_then(|probe| probe.plies_to_end) {
         text += &format!(" in {plies} plies");
         json["plies"] = plies.into();

@@ -95,13 +95,16 @@ impl<F: Family> Draughts<F> {
             _ => [enemy, own],
         };
         let sides: [F::Bits; 2] = by_seat(position.own, position.enemy);
-        let mut streaks = position.counts.streaks();
-        streaks.rotate_left(position.mover());
+        let streaks = position.counts.streaks();
+        let streak = |seat: Seat| match F::LIMITS_KING_MOVES {
+            true => streaks[(seat ^ position.mover()) & 1],
+            false => Streak::new(0, 0),
+        };
         Ending {
             men: sides.map(|side| (side & !position.kings).resized()),
             kings: sides.map(|side| (side & position.kings).resized()),
             mover: position.mover(),
-            streaks: streaks.map(|streak| (streak.king(), streak.count())),
+            streaks: [streak(0), streak(1)].map(|streak| (streak.king(), streak.count())),
         }
     }
 

@@ -251,7 +251,7 @@ impl<'a, G: Tactics, E: Evaluate<G>, C: Cpu> Root<'a, G, E, C> {
                 self.worker.table.fullness()
             },
             lines: self.moves[..lines].iter().map(line).collect(),
-            from_book: false,
+            ..Report::default()
         }
     }
 }

@@ -10,6 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::pace::Pace;
 use super::tree::Arena;
+use super::value::{MAX_EVAL, Value};
 use super::{Job, Line, Report};
 use crate::games::Tactics;
 use crate::play::Play;
@@ -23,6 +24,30 @@ const FIRST_PLAYOUTS: u64 = 16;
 /// More would overflow a node's counts.
 const MAX_PLAYOUTS: u64 = 1 << 30;
 
+/// The score of odds of e to 1.
+const SCORE_SCALE: f64 = 200.0;
+
+pub(crate) fn playouts_for_each_thread(job: &Job<'_>) -> u64 {
+    let by_depth = job
+        .limits
+        .depth
+        .map(|depth| FIRST_PLAYOUTS << depth.min(40));
+    let playouts = by_depth.into_iter().chain(job.limits.nodes).min();
+    (playouts.unwrap_or(u64::MAX) / job.memories.len() as u64).min(MAX_PLAYOUTS)
+}
+
+pub(crate) fn depth_of(playouts: u64) -> u32 {
+    (playouts / FIRST_PLAYOUTS).max(1).ilog2()
+}
+
+pub(crate) fn completes_depth(playouts: u64) -> bool {
+    playouts.is_power_of_two() && playouts > FIRST_PLAYOUTS
+}
+
+pub(crate) fn score_of_odds(odds: f64) -> Value {
+    ((SCORE_SCALE * odds.ln()) as Value).clamp(-MAX_EVAL, MAX_EVAL)
+}
+
 pub(super) fn search<G: Tactics>(play: &Play<G>, job: Job<'_>, arena: &mut Arena) -> Report {
     let (threads, places) = (job.memories.len(), root_places(play, &job));
     let capacity = arena.bytes / threads / size_of::<Node<G::Move>>();
@@ -35,11 +60,7 @@ pub(super) fn search<G: Tactics>(play: &Play<G>, job: Job<'_>, arena: &mut Arena
     let mut samplers = Vec::from_iter(trees.iter_mut().zip(0..).map(sampler));
 
     let pace = Pace::new(&job, places.len());
-    let by_depth = job
-        .limits
-        .depth
-        .map_or(u64::MAX, |depth| FIRST_PLAYOUTS << depth.min(40));
-    let share = (pace.node_limit.min(by_depth) / threads as u64).min(MAX_PLAYOUTS);
+    let share = playouts_for_each_thread(&job);
     let lines = job.settings.multi_pv.max(1);
     let is_finished = AtomicBool::new(false);
     let goes_on = |sampler: &Sampler<'_, G>| {
@@ -63,8 +84,7 @@ pub(super) fn search<G: Tactics>(play: &Play<G>, job: Job<'_>, arena: &mut Arena
         }
         while goes_on(&leader[0]) {
             leader[0].sample();
-            let playouts = leader[0].playouts();
-            if playouts.is_power_of_two() && playouts > FIRST_PLAYOUTS {
+            if completes_depth(leader[0].playouts()) {
                 (job.progress)(&report(leader));
             }
         }
@@ -112,7 +132,7 @@ fn report<G: Tactics>(samplers: &[Sampler<'_, G>], places: &[usize], lines: usiz
     };
     let lines = Vec::from_iter(ranking.iter().take(lines).map(line));
     let nodes: u64 = samplers.iter().map(Sampler::playouts).sum();
-    let depth = (nodes / FIRST_PLAYOUTS).max(1).ilog2();
+    let depth = depth_of(nodes);
     Report {
         depth,
         selective_depth: depth.max(lines[0].moves.len() as u32),

@@ -12,9 +12,6 @@ const EXPLORATION_WITH_RAVE: f32 = 0.06;
 /// About the visits at which a move's own playouts count as much as its RAVE.
 const RAVE_HORIZON: f32 = 1_500.0;
 
-/// The score of odds of e to 1.
-const SCORE_SCALE: f64 = 200.0;
-
 #[derive(Clone, Copy, Default)]
 pub(super) struct Count {
     pub(super) playouts: u32,
@@ -112,6 +109,6 @@ impl Tally {
 
     pub(super) fn score(self) -> Score {
         let odds = (self.points + 1) as f64 / (2 * self.playouts - self.points + 1) as f64;
-        value::to_score(self.proof.unwrap_or((SCORE_SCALE * odds.ln()) as Value))
+        value::to_score(self.proof.unwrap_or(super::score_of_odds(odds)))
     }
 }

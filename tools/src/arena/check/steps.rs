@@ -151,6 +151,16 @@ fn queries(probe: &mut Probe) -> Step {
         if outcome.is_none() {
             truths.push(("p1turn", probe.state.turn().includes(0).to_string()));
         }
+        if outcome.is_none()
+            && (probe.state.spec().seats() > 2 || probe.state.spec().glico().is_some())
+        {
+            let seats = probe
+                .state
+                .turn()
+                .seats()
+                .map(|seat| format!("p{}", seat + 1));
+            truths.push(("turn", Vec::from_iter(seats).join(" ")));
+        }
         probe.client.send(&position);
         for (query, truth) in truths {
             probe.client.send(&format!("query {query}"));

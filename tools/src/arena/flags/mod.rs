@@ -96,7 +96,7 @@ impl Draft {
             draws: Default::default(),
             engines: Vec::new(),
             schedule: Schedule {
-                pairings: Vec::new(),
+                lineups: Vec::new(),
                 rounds: None,
                 games_per_pair: 2,
                 swap: true,
@@ -260,8 +260,14 @@ impl Draft {
         }
         let engines = settings.engines.len();
         let schedule = &mut settings.schedule;
-        schedule.pairings =
-            schedule::pairings(engines, if self.gauntlet { self.seeds } else { engines });
+        let (seats, seeds) = (
+            settings.game.seats(),
+            if self.gauntlet { self.seeds } else { engines },
+        );
+        schedule.lineups = schedule::lineups(engines, seeds, seats);
+        if schedule.games_per_pair > 1 {
+            schedule.games_per_pair = seats;
+        }
         if settings.sprt.is_none() {
             schedule.rounds.get_or_insert(2);
         }
@@ -282,8 +288,6 @@ fn check_consistency(settings: &Settings) -> Usage<()> {
             "-engine",
             "a match needs two engines or more; see damka match -help",
         )
-    } else if settings.game.seats() != 2 {
-        refuse("-game", "a match needs a game for two players")
     } else if settings.sprt.is_some() && settings.engines.len() > 2 {
         refuse("-sprt", "the test compares two engines, and there are more")
     } else if settings.schedule.rounds.is_none() && settings.schedule.shard != Shard::WHOLE {

@@ -7,6 +7,7 @@ use damka_protocol::pdn::{self, Element};
 
 use super::adjudication::Ruling;
 use super::referee::{Ending, Game, PlayedMove};
+use crate::arena::report;
 use crate::arena::results::{Conduct, FinishedGame, SeatResult};
 use crate::arena::settings::{EngineSettings, PdnStyle, Settings};
 
@@ -34,7 +35,7 @@ impl Record<'_> {
             .files
             .pdn
             .as_ref()
-            .map(|_| self.pdn(payoffs[0]).to_string());
+            .map(|_| self.pdn(&payoffs).to_string());
         let seats =
             (self.seating.iter().zip(payoffs).zip(conduct)).map(|((&engine, payoff), conduct)| {
                 SeatResult {
@@ -83,9 +84,9 @@ impl Record<'_> {
         }
     }
 
-    fn pdn(&self, first_payoff: f64) -> pdn::Game {
+    fn pdn(&self, payoffs: &[f64]) -> pdn::Game {
         let style = &self.settings.files.pdn_style;
-        let mut pdn = self.tags(first_payoff);
+        let mut pdn = self.tags(payoffs);
         let mut state = self.start.fork();
         for played in &self.game.moves {
             pdn.push_move(&*state, played.id);
@@ -102,7 +103,7 @@ impl Record<'_> {
         pdn
     }
 
-    fn tags(&self, first_payoff: f64) -> pdn::Game {
+    fn tags(&self, payoffs: &[f64]) -> pdn::Game {
         let style = &self.settings.files.pdn_style;
         let black_starts = self
             .settings
@@ -112,7 +113,10 @@ impl Record<'_> {
         let sides = [
             ("White", usize::from(black_starts)),
             ("Black", usize::from(!black_starts)),
+            ("Player3", 2),
+            ("Player4", 3),
         ];
+        let sides = &sides[..payoffs.len()];
         let now = jiff::Timestamp::now();
 
         let mut pdn = pdn::Game::default();
@@ -120,13 +124,16 @@ impl Record<'_> {
         pdn.set_tag("Site", style.site.as_deref().unwrap_or("?"));
         pdn.set_tag("Date", now.strftime("%Y.%m.%d").to_string());
         pdn.set_tag("Round", (self.round + 1).to_string());
-        for (side, seat) in sides {
+        for &(side, seat) in sides {
             pdn.set_tag(side, &self.engine(seat).name);
         }
         // The result belongs here, but its form depends on the game type.
         pdn.set_tag("Result", "*");
         pdn.set_start(self.start);
-        pdn.set_result(first_payoff);
+        match payoffs {
+            [first, _] => pdn.set_result(*first),
+            _ => pdn.set_tag("Result", report::score(payoffs.iter().copied())),
+        }
         pdn.set_tag("GameNumber", self.number.to_string());
         pdn.set_tag("PlyCount", self.game.moves.len().to_string());
         pdn.set_tag("Termination", self.termination());
@@ -134,7 +141,7 @@ impl Record<'_> {
             return pdn;
         }
         pdn.set_tag("UTCTime", now.strftime("%H:%M:%S").to_string());
-        for (side, seat) in sides {
+        for &(side, seat) in sides {
             let pace = &self.engine(seat).pace;
             // The standard's tag has room only for whole seconds.
             let control = pace.time_control.map(|control| control.to_string());

@@ -6,7 +6,7 @@ use damka_protocol::client::FaultKind;
 use serde_json::{Value, json};
 
 use super::text;
-use crate::arena::results::{FinishedGame, Results};
+use crate::arena::results::{Entrant, FinishedGame, Results};
 use crate::arena::stats::Rating;
 
 pub(super) fn game(results: &Results, game: &FinishedGame) -> String {
@@ -16,7 +16,7 @@ pub(super) fn game(results: &Results, game: &FinishedGame) -> String {
         "game": game.number,
         "players": Vec::from_iter(seats().map(|seat| &results.entrants[seat.engine].name)),
         "payoffs": Vec::from_iter(seats().map(|seat| seat.payoff)),
-        "result": text::score(game),
+        "result": text::score(seats().map(|seat| seat.payoff)),
         "reason": game.reason,
         "fault": seats().find_map(|seat| seat.conduct.faults.keys().next()),
         "plies": game.plies,
@@ -53,24 +53,29 @@ pub(super) fn standings(results: &Results, end: Option<(bool, Option<Duration>)>
 fn engine(results: &Results, index: usize) -> Value {
     let tally = results.tally(index);
     let Rating {
-        score,
         elo,
         normalised,
         los,
+        ..
     } = results.rating(&tally);
-    let conduct = &results.entrants[index].conduct;
+    let Entrant {
+        name,
+        haul,
+        conduct,
+        ..
+    } = &results.entrants[index];
     let opponents = results.opponents(index).map(|(opponent, tally)| {
         let name = &results.entrants[opponent].name;
         json!({"name": name, "wins": tally.wins, "draws": tally.draws, "losses": tally.losses})
     });
     json!({
-        "name": results.entrants[index].name,
-        "games": tally.games(),
-        "wins": tally.wins,
-        "draws": tally.draws,
-        "losses": tally.losses,
+        "name": name,
+        "games": haul.games(),
+        "wins": haul.wins,
+        "draws": haul.draws,
+        "losses": haul.losses,
         "pentanomial": tally.pentanomial,
-        "score": score,
+        "score": haul.points() / haul.games() as f64,
         "elo": elo.value,
         "elo_margin": elo.margin(),
         "nelo": normalised.value,

@@ -16,6 +16,7 @@ use super::results::{FinishedGame, Results};
 use super::settings::LogSettings;
 use crate::support::files::FileError;
 pub(crate) use plot::Plotter;
+pub(crate) use text::score;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Layout {

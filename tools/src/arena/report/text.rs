@@ -28,16 +28,13 @@ pub(super) fn started(
     )
 }
 
-/// `1-0`, `0-1` or `1/2-1/2`, in the order of the seats.
-pub(super) fn score(game: &FinishedGame) -> String {
-    let share = |payoff: f64| {
-        if payoff == 0.5 {
-            "1/2".to_owned()
-        } else {
-            payoff.to_string()
-        }
+/// `1-0`, `1/2-1/2` or `0-0-1`, in the order of the seats.
+pub(crate) fn score(payoffs: impl IntoIterator<Item = f64>) -> String {
+    let share = |payoff: f64| match payoff {
+        0.0 | 1.0 => payoff.to_string(),
+        _ => format!("1/{:.0}", payoff.recip()),
     };
-    Vec::from_iter(game.seats.iter().map(|seat| share(seat.payoff))).join("-")
+    Vec::from_iter(payoffs.into_iter().map(share)).join("-")
 }
 
 pub(super) fn finished(results: &Results, game: &FinishedGame) -> String {
@@ -45,13 +42,15 @@ pub(super) fn finished(results: &Results, game: &FinishedGame) -> String {
     format!(
         "Finished game {} ({names}): {} {{{}}}\n",
         game.number,
-        score(game),
+        score(game.seats.iter().map(|seat| seat.payoff)),
         game.reason
     )
 }
 
 pub(super) fn standings(results: &Results) -> String {
     let body = match &results.entrants[..] {
+        [first, second] if results.seats > 2 => shares(results) + &duel(results, first, second),
+        _ if results.seats > 2 => shares(results),
         [first, second] => duel(results, first, second),
         _ => ranking(results),
     };
@@ -114,6 +113,21 @@ fn duel(results: &Results, first: &Entrant, second: &Entrant) -> String {
         )
     }));
     lines.join("\n") + "\n"
+}
+
+/// What each engine took of the points, where a game has more than two players.
+fn shares(results: &Results) -> String {
+    let mut rows = vec![table::header(&[
+        "Rank", "Name", "Seats", "Wins", "Draws", "Losses", "Share",
+    ])];
+    for (rank, engine) in (1..).zip(results.ranking()) {
+        let Entrant { name, haul, .. } = &results.entrants[engine];
+        let mut row = vec![format!("{rank}"), name.clone()];
+        row.extend([haul.games(), haul.wins, haul.draws, haul.losses].map(|it| it.to_string()));
+        row.push(format!("{:.1}%", 100.0 * haul.share()));
+        rows.push(row);
+    }
+    table::layout(&rows, 1)
 }
 
 /// Each engine against the rest of the field.
@@ -227,7 +241,7 @@ fn crosstable(results: &Results) -> String {
             )) => format!("+{wins} ={draws} -{losses}"),
             None => ".".to_owned(),
         };
-        let points = format!("{:.1}", results.tally(*engine).points());
+        let points = format!("{:.1}", results.entrants[*engine].haul.points());
         rows.push(
             [name(engine), points]
                 .into_iter()
@@ -288,6 +302,7 @@ mod tests {
             limits: limits.into(),
             threads: Some("1".into()),
             hash: Some("16".into()),
+            haul: Default::default(),
             conduct: Default::default(),
         };
         let pentanomial = [34, 54, 63, 64, 75];
@@ -304,6 +319,8 @@ mod tests {
                 engines: [0, 1],
                 tally,
             }],
+            seats: 2,
+            lineups: 1,
             book: "book.fen".into(),
             paired: true,
             sprt: None,

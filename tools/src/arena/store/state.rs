@@ -45,8 +45,8 @@ pub(crate) struct Progress {
     first_open: u64,
     /// Later pairs that are done.
     ahead: BTreeSet<u64>,
-    /// The first games of pairs whose second game is not finished.
-    halves: BTreeMap<u64, FinishedGame>,
+    /// The first games of pairs whose last game is not finished.
+    begun: BTreeMap<u64, Vec<FinishedGame>>,
 }
 
 impl Progress {
@@ -58,9 +58,9 @@ impl Progress {
         self.first_open.saturating_add(self.ahead.len() as u64)
     }
 
-    /// Finished games that wait for the other game of their pair.
+    /// Finished games that wait for the other games of their pair.
     pub(crate) fn waiting_games(&self) -> u64 {
-        self.halves.len() as u64
+        self.begun.values().flatten().count() as u64
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -72,7 +72,7 @@ impl Progress {
     }
 
     pub(crate) fn legs_played(&self, nth: u64) -> usize {
-        self.halves.contains_key(&nth).into()
+        self.begun.get(&nth).map_or(0, Vec::len)
     }
 
     /// Notes a finished game, and gives all the games of its pair if it was the last.
@@ -82,19 +82,19 @@ impl Progress {
         game: FinishedGame,
         legs: usize,
     ) -> Option<Vec<FinishedGame>> {
-        if self.legs_played(nth) + 1 < legs {
-            self.halves.insert(nth, game);
+        self.begun.entry(nth).or_default().push(game);
+        if self.legs_played(nth) < legs {
             return None;
         }
         self.ahead.insert(nth);
         while self.ahead.remove(&self.first_open) {
             self.first_open += 1;
         }
-        Some(self.halves.remove(&nth).into_iter().chain([game]).collect())
+        self.begun.remove(&nth)
     }
 
     pub(crate) fn void(&mut self, nth: u64) {
-        self.halves.remove(&nth);
+        self.begun.remove(&nth);
     }
 }
 
@@ -149,9 +149,18 @@ impl MatchState {
 
     fn is_consistent(&self) -> bool {
         let Results {
-            entrants, pairings, ..
+            entrants,
+            pairings,
+            seats,
+            lineups,
+            ..
         } = &self.results;
-        let seats = self.progress.halves.values().flat_map(|game| &game.seats);
+        let begun = || self.progress.begun.values();
+        let seated = begun().flatten().flat_map(|game| &game.seats);
+        let hauls = entrants
+            .iter()
+            .map(|it| it.haul)
+            .flat_map(|it| [it.wins, it.draws, it.losses, it.twelfths]);
         let engines = pairings.iter().flat_map(|pairing| pairing.engines);
         let tallies = || {
             pairings
@@ -167,14 +176,19 @@ impl MatchState {
         let pairs = self.progress.pairs_done();
         !pairings.is_empty()
             && engines
-                .chain(seats.map(|seat| seat.engine))
+                .chain(seated.map(|seat| seat.engine))
                 .all(|engine| engine < entrants.len())
             && counts
-                .chain([pairs])
+                .chain(hauls)
+                .chain([pairs, *lineups])
                 .chain(self.rounds)
                 .all(|count| count < MAX_COUNT)
             && tallies().all(Tally::is_consistent)
-            && [pairs, 2 * pairs].contains(&self.results.games())
+            && (2..=4).contains(seats)
+            && begun().all(|games| games.len() < *seats)
+            && [pairs, *seats as u64 * pairs].contains(&self.results.games())
+            && (*seats > 2
+                || pairings.iter().map(|it| it.tally.games()).sum::<u64>() == self.results.games())
     }
 
     /// This state under the command that made `fresh`, or the changes that forbid it.

@@ -60,7 +60,7 @@ impl Terms {
         flags.set("the list of engines", Some(names.join(", ")));
         flags.set(
             "-tournament",
-            Some(format!("{} pairings", schedule.pairings.len())),
+            Some(format!("{} pairings", schedule.lineups.len())),
         );
         flags.set("-games", Some(schedule.games_per_pair));
         flags.set("-noswap", on(!schedule.swap));

@@ -1,35 +1,36 @@
-//! Probes: a folder of tables behind a bounded cache of blocks, which all threads share.
+//! Probes: the tables of a folder, each opened when it is first needed.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use damka_engine::Tables;
 use damka_engine::draughts::Variant;
 use damka_engine::endings::{Ending, Measure, TableSource, TableValue};
+use damka_engine::otrio::{Board, End, Preference};
 use once_cell::sync::OnceCell;
-use parking_lot::Mutex;
-use quick_cache::Weighter;
-use quick_cache::sync::Cache;
 
-use super::folder::{About, Folder, MEASURES, kind};
-use super::index::Index;
-use super::slice::Slice;
-use crate::container::{Reader, Values};
+use crate::cache::{Blocks, CachedFile};
+use crate::draughts::folder::{About, Folder, MEASURES};
+use crate::draughts::index::Index;
+use crate::draughts::slice::Slice;
 use crate::error::TableError;
+use crate::otrio::shelf::LayerShelf;
 
 /// The cache unless another size is asked for, in MiB. It holds a billion results.
 pub const DEFAULT_CACHE_MIB: usize = 256;
 
-/// Opens the tables in a folder, for any variants. The cache grows to `cache_mib` as it is used.
+/// Opens the tables in a folder, for any games. The cache grows to `cache_mib` as it is used.
 ///
 /// Files are read only when a probe needs them; see [`Tables::take_faults`] for those that fail.
 pub fn open(path: &Path, cache_mib: usize) -> Result<Tables, TableError> {
     let mut shelves: Vec<Shelf> = Vec::new();
+    let mut layers = Vec::from_iter(Preference::ALL.iter().map(|&it| LayerShelf::new(path, it)));
     let failed = |error| TableError::unusable(path, error);
     for entry in path.read_dir().map_err(failed)? {
         let name = entry.map_err(failed)?.file_name();
+        layers
+            .iter_mut()
+            .for_each(|shelf| shelf.notice(&name.to_string_lossy()));
         let Some((game, slice)) = name.to_str().and_then(Folder::read_name) else {
             continue;
         };
@@ -48,32 +49,20 @@ pub fn open(path: &Path, cache_mib: usize) -> Result<Tables, TableError> {
             });
         }
     }
-    let bytes = (cache_mib as u64).saturating_mul(1 << 20);
     Ok(Tables::new(Store {
         path: path.to_owned(),
         shelves,
-        blocks: Cache::with_weighter((bytes / 4_096).min(1 << 16) as usize, bytes, BlockBytes),
-        faults: Mutex::default(),
+        layers,
+        blocks: Blocks::new(cache_mib),
     }))
-}
-
-#[derive(Clone)]
-struct BlockBytes;
-
-impl Weighter<u64, Arc<Values>> for BlockBytes {
-    fn weight(&self, _: &u64, block: &Arc<Values>) -> u64 {
-        /// The cache's own entry, and the allocator's.
-        const OVERHEAD: usize = 128;
-        (block.bytes() + OVERHEAD) as u64
-    }
 }
 
 struct Store {
     path: PathBuf,
     shelves: Vec<Shelf>,
-    /// By shelf, table and block.
-    blocks: Cache<u64, Arc<Values>, BlockBytes>,
-    faults: Mutex<Vec<String>>,
+    /// By preference.
+    layers: Vec<LayerShelf>,
+    blocks: Blocks,
 }
 
 /// One variant's tables.
@@ -85,60 +74,36 @@ struct Shelf {
 }
 
 struct Table {
-    reader: Reader<About>,
+    file: CachedFile<About>,
     index: Index<u128>,
-    /// Once a block has failed, the file is read no more.
-    has_failed: AtomicBool,
 }
 
 impl Store {
-    fn note(&self, fault: &TableError) {
-        log::warn!("{fault}");
-        self.faults.lock().push(fault.to_string());
-    }
-
     fn open_table(&self, folder: &Folder, slice: Slice, measure: Measure) -> Option<Box<Table>> {
         match folder.open(slice, measure) {
             Ok(reader) => Some(Box::new(Table {
-                reader,
+                file: CachedFile::new(reader),
                 index: folder.index(slice),
-                has_failed: AtomicBool::new(false),
             })),
             // Distances are optional.
             Err(TableError::Missing(_)) if measure != Measure::Outcome => None,
             Err(fault) => {
-                self.note(&fault);
+                self.blocks.note(&fault);
                 None
             }
         }
     }
 
-    #[cold]
-    fn read(&self, table: &Table, block: usize, key: u64) -> Option<Arc<Values>> {
-        match (!table.has_failed.load(Relaxed)).then(|| table.reader.block(block))? {
-            Ok(values) => {
-                let values = Arc::new(values);
-                self.blocks.insert(key, Arc::clone(&values));
-                Some(values)
-            }
-            Err(fault) => {
-                if !table.has_failed.swap(true, Relaxed) {
-                    self.note(&fault);
-                }
-                None
-            }
-        }
-    }
-
-    fn shelf(&self, variant: &Variant) -> Option<(usize, &Shelf)> {
-        let mut shelves = self.shelves.iter().enumerate();
-        shelves.find(|(_, shelf)| std::ptr::eq(shelf.folder.variant, variant))
+    fn shelf(&self, variant: &Variant) -> Option<&Shelf> {
+        self.shelves
+            .iter()
+            .find(|shelf| std::ptr::eq(shelf.folder.variant, variant))
     }
 }
 
 impl TableSource for Store {
     fn pieces(&self, variant: &Variant) -> u32 {
-        self.shelf(variant).map_or(0, |(_, shelf)| shelf.pieces)
+        self.shelf(variant).map_or(0, |shelf| shelf.pieces)
     }
 
     fn get(
@@ -148,7 +113,7 @@ impl TableSource for Store {
         measure: Measure,
         may_read: bool,
     ) -> Option<TableValue> {
-        let ((nth, shelf), slice) = (self.shelf(variant)?, Slice::of(ending));
+        let (shelf, slice) = (self.shelf(variant)?, Slice::of(ending));
         (slice.is_valid() && slice.pieces() <= shelf.pieces).then_some(())?;
         let place = slice.number() * MEASURES.len() + measure as usize;
         let table = match may_read {
@@ -158,19 +123,22 @@ impl TableSource for Store {
             false => shelf.tables[place].get()?,
         };
         let table = table.as_ref()?;
-        let (number, length) = (
-            table.index.number(slice, ending),
-            kind(measure).block_length(),
-        );
-        let (block, at) = (number >> length.ilog2(), number & (length - 1));
-        let key = (nth as u64) << 56 | (place as u64) << 40 | block as u64;
-        let cached = self.blocks.get(&key);
-        let values = cached.or_else(|| may_read.then(|| self.read(table, block, key))?)?;
-        Some(TableValue(values.get(at)))
+        let number = table.index.number(slice, ending);
+        self.blocks
+            .get(&table.file, number, may_read)
+            .map(TableValue)
+    }
+
+    fn otrio_layers(&self, preference: Preference) -> u32 {
+        self.layers[preference as usize].present()
+    }
+
+    fn otrio_end(&self, preference: Preference, board: &Board) -> Option<End> {
+        self.layers[preference as usize].get(board, &self.blocks)
     }
 
     fn take_faults(&self) -> Vec<String> {
-        std::mem::take(&mut self.faults.lock())
+        self.blocks.take_faults()
     }
 }
 

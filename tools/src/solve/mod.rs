@@ -1,11 +1,15 @@
 //! `damka solve`
 
+mod mixed;
+
+use std::path::PathBuf;
+
 use damka_engine::{Control, Exhausted, GameState, Solution, SolveMethod, SolveOptions, solve};
 use indicatif::{HumanCount, ProgressBar};
 use serde_json::{Value, json};
 
 use crate::arena::Seconds;
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 use crate::flags::{OutputFlag, PositionFlags, TablesFlag, ThreadsFlag};
 
 /// Find the exact value of a position
@@ -27,6 +31,16 @@ pub(crate) struct Args {
     #[arg(long, value_name = "MIB", default_value_t = SolveOptions::default().memory_mib)]
     #[arg(value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(1..))]
     memory: usize,
+    /// In Otrio, the players who join against the rest; the result is theirs
+    #[arg(long, value_name = "N,N", value_delimiter = ',')]
+    coalition: Vec<usize>,
+    /// In Glico, what a best response takes off a strategy: chances as in 2,2,1, or a CSV file
+    /// with rows of own steps, other's steps, rock, scissors, paper
+    #[arg(long, value_name = "MIX|FILE")]
+    strategy: Option<String>,
+    /// In place of a game, the zero-sum game whose payoffs for the row player are in this CSV file
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["game", "fen", "moves", "coalition", "strategy"])]
+    matrix: Option<PathBuf>,
     #[command(flatten)]
     tables: TablesFlag,
     #[command(flatten)]
@@ -35,12 +49,41 @@ pub(crate) struct Args {
     output: OutputFlag,
 }
 
+/// What is known, by its key in JSON.
+type Facts = Vec<(&'static str, Value)>;
+
+#[derive(Debug, thiserror::Error)]
+#[error("--coalition takes players of Otrio, from 1 to the number of players")]
+struct BadCoalition;
+
 pub(crate) fn run(args: &Args) -> Outcome {
+    let facts = match &args.matrix {
+        Some(path) => mixed::matrix_game(path)?,
+        None => solve_position(args)?,
+    };
+    let line =
+        |(key, value): &(&str, Value)| format!("{}: {}", key.replace('_', " "), plain(value));
+    let text = Vec::from_iter(facts.iter().map(line)).join("\n");
+    Ok(args.output.print(text, Value::from_iter(facts))?)
+}
+
+fn solve_position(args: &Args) -> Result<Facts, Failure> {
     let state = args.position.state()?;
+    let exploitation = (args.strategy.as_ref())
+        .map(|text| mixed::exploitation(&*state, text))
+        .transpose()?;
+    let seats = state.spec().otrio().map_or(0, |game| game.seats());
+    let seat = |&player: &usize| {
+        (1..=seats)
+            .contains(&player)
+            .then(|| player - 1)
+            .ok_or(BadCoalition)
+    };
     let mut options = SolveOptions::default();
     (options.all_moves, options.method) = (args.all, args.method);
     (options.memory_mib, options.threads) = (args.memory, args.threads.threads);
     options.time = args.time.map(|Seconds(time)| time);
+    options.coalition = args.coalition.iter().map(seat).collect::<Result<_, _>>()?;
     options.tables = args.tables.open()?;
 
     let spinner = ProgressBar::new_spinner();
@@ -55,22 +98,15 @@ pub(crate) fn run(args: &Args) -> Outcome {
     spinner.finish_and_clear();
 
     let mut facts = facts(&*state, &solution);
+    facts.extend(exploitation.unwrap_or_default());
     facts.extend([
         ("nodes", json!(solution.nodes)),
         ("seconds", json!((seconds * 1e3).round() / 1e3)),
     ]);
-    let text = Vec::from_iter(
-        facts
-            .iter()
-            .map(|(key, value)| format!("{}: {}", key.replace('_', " "), plain(value))),
-    );
-    Ok(args
-        .output
-        .print(text.join("\n"), Value::from_iter(facts))?)
+    Ok(facts)
 }
 
-/// What is known, by its key in JSON.
-fn facts(state: &dyn GameState, solution: &Solution) -> Vec<(&'static str, Value)> {
+fn facts(state: &dyn GameState, solution: &Solution) -> Facts {
     let name = |&id: &_| state.move_name(id);
     let limit = |limit| {
         if limit == Exhausted::Memory {
@@ -79,18 +115,27 @@ fn facts(state: &dyn GameState, solution: &Solution) -> Vec<(&'static str, Value
             "time"
         }
     };
+    let result = match (solution.result, solution.expectation) {
+        (Some(result), _) => Some(result.to_string()),
+        (None, Some(_)) => Some("mixed".to_owned()),
+        (None, None) => None,
+    };
+    let strategy = Vec::from_iter(solution.strategy.iter().map(|it| it.1));
     let facts = [
-        (
-            "result",
-            json!(
-                solution
-                    .result
-                    .map_or("unknown".to_owned(), |it| it.to_string())
-            ),
-        ),
+        ("result", json!(result.as_deref().unwrap_or("unknown"))),
+        ("payoffs", json!(solution.payoffs)),
         ("truth", json!(solution.truth)),
         ("nimber", json!(solution.nimber)),
-        ("value", json!(solution.value)),
+        (
+            "value",
+            solution
+                .expectation
+                .map_or(json!(solution.value), Value::from),
+        ),
+        (
+            "strategy",
+            json!((!strategy.is_empty()).then_some(strategy)),
+        ),
         ("best_move", json!(solution.best_move.as_ref().map(name))),
         (
             "winning_moves",
@@ -101,7 +146,7 @@ fn facts(state: &dyn GameState, solution: &Solution) -> Vec<(&'static str, Value
                     .map(|it| Vec::from_iter(it.iter().map(name)))
             ),
         ),
-        ("method", json!(solution.result.map(|_| solution.method))),
+        ("method", json!(result.map(|_| solution.method))),
         ("limit", json!(solution.exhausted.map(limit))),
     ];
     facts
