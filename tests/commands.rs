@@ -127,3 +127,14 @@ fn bad_input_is_named_and_gives_status_2() {
         assert_eq!(ended.stdout, "");
     }
 }
+
+#[test]
+fn completions_know_the_commands() {
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        let script = crate::harness::Scratch::new()
+            .run(&format!("completions {shell}"))
+            .with_status(0)
+            .stdout;
+        assert!(script.contains("check-engine") && script.contains("tablebase-path"));
+    }
+}

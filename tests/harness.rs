@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::process::{self, Child, Command};
+use std::process::{self, Child, Command, Stdio};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 use std::{env, thread};
@@ -91,6 +91,17 @@ impl Scratch {
 
     /// Starts `damka` with a command line in which `DAMKA` and `FAULTY` stand for those programs.
     pub fn start(&self, line: &str) -> Running {
+        self.start_with(line, Stdio::null())
+    }
+
+    /// Runs a command that reads `input` from stdin.
+    pub fn type_in(&self, line: &str, input: &str) -> Ended {
+        self.write("typed", input);
+        self.start_with(line, fs::File::open(self.path("typed")).unwrap().into())
+            .wait()
+    }
+
+    fn start_with(&self, line: &str, stdin: Stdio) -> Running {
         let words =
             shlex::split(line)
                 .unwrap()
@@ -101,7 +112,7 @@ impl Scratch {
                 });
         let [stdout, stderr] = [(); 2].map(|()| NamedTempFile::new().unwrap());
         let mut command = Command::new(DAMKA);
-        command.args(words).current_dir(self.0.path());
+        command.args(words).stdin(stdin).current_dir(self.0.path());
         command
             .stdout(stdout.reopen().unwrap())
             .stderr(stderr.reopen().unwrap());

@@ -25,3 +25,9 @@ pub use server::{Dialect, serve};
 const NAME: &str = "damka";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const AUTHOR: &str = "the damka project";
+
+/// UGI's queries, for the board in the browser. They are no promise to other users.
+#[doc(hidden)]
+pub mod queries {
+    pub use crate::ugi::query::{board, moves, status};
+}

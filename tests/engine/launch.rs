@@ -105,3 +105,48 @@ fn a_hash_table_that_does_not_fit_is_an_error_line() {
     );
     engine.ask("go depth 3", "bestmove 3");
 }
+
+#[test]
+fn a_file_beside_the_executable_sets_options_and_flags_overrule_it() {
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let (program, settings) = (
+        folder.path().join("damka.exe"),
+        folder.path().join("damka.toml"),
+    );
+    std::fs::hard_link(env!("CARGO_BIN_EXE_damka"), &program).unwrap();
+    std::fs::create_dir(folder.path().join("tables")).unwrap();
+    let run = |text: &str| {
+        std::fs::write(&settings, text).unwrap();
+        let mut command = std::process::Command::new(&program);
+        let pipe = std::process::Stdio::piped;
+        Engine::spawn(
+            command
+                .args(["ugi", "--threads=3"])
+                .stdin(pipe())
+                .stdout(pipe())
+                .stderr(pipe()),
+        )
+    };
+    let mut engine =
+        run("\u{feff}Game = 'russian'\r\nthreads = 2\r\nbook = true\r\ntablebase-path = 'tables'");
+    engine.send("ugi");
+    let options = after("option name ", &engine.finish()).join("\n");
+    for part in [
+        "default russian",
+        "Threads type spin default 3",
+        "Book type check default true",
+    ] {
+        assert!(options.contains(part), "{options}");
+    }
+    for (text, cause) in [
+        ("hash = 0", "Hash takes"),
+        ("speed = 1", "no option 'speed'"),
+        ("\ngame = russian", "line 2"),
+    ] {
+        let (status, message) = run(text).exit();
+        assert!(
+            status == Some(2) && message.contains("damka.toml") && message.contains(cause),
+            "{message}"
+        );
+    }
+}

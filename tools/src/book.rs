@@ -119,7 +119,8 @@ fn read(path: &Path, game: &GameSpec) -> Result<Book, BookError> {
 }
 
 fn show(position: &PositionFlags, file: Option<&Path>, output: OutputFlag) -> Outcome {
-    let (state, game) = (position.state()?, &position.game);
+    let state = position.state()?;
+    let game = state.spec();
     let book = match file {
         Some(path) => read(path, game)?,
         None => Book::shipped(game).ok_or_else(|| Error::NotShipped(game.clone()))?,

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use damka_engine::{
     Algorithm, ChernovSettings, DEFAULT_HASH_MIB, DrawRules, Engine, Eval, FenError, GameSpec,
-    GameState, Label, MAX_THREADS, MoveError, Settings, Style, Tables, Weights,
+    GameState, Label, MAX_THREADS, MoveError, MoveId, Settings, Style, Tables, Weights,
 };
 use damka_tablebases::TableError;
 
@@ -13,9 +13,9 @@ use crate::failure::Failure;
 /// The game, and a position in it.
 #[derive(clap::Args)]
 pub(crate) struct PositionFlags {
-    /// The game; `damka games` lists them
-    #[arg(long, value_name = "SPEC", default_value = "international", value_parser = GameSpec::load)]
-    pub(crate) game: GameSpec,
+    /// The game; `damka games` lists them [default: international]
+    #[arg(long, value_name = "SPEC", value_parser = GameSpec::load)]
+    pub(crate) game: Option<GameSpec>,
     /// The position [default: the start of the game]
     #[arg(long, value_name = "TEXT")]
     pub(crate) fen: Option<String>,
@@ -24,7 +24,7 @@ pub(crate) struct PositionFlags {
     pub(crate) moves: Option<String>,
     /// Whose draw rules apply: federation, lidraughts or none
     #[arg(long, value_name = "RULES", default_value_t)]
-    draw_rules: DrawRules,
+    pub(crate) draw_rules: DrawRules,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -37,18 +37,35 @@ pub(crate) enum PositionError {
 
 impl PositionFlags {
     pub(crate) fn state(&self) -> Result<Box<dyn GameState>, PositionError> {
-        let mut state = self.game.start(self.draw_rules);
+        Ok(self.state_and_moves()?.0)
+    }
+
+    pub(crate) fn state_and_moves(
+        &self,
+    ) -> Result<(Box<dyn GameState>, Vec<MoveId>), PositionError> {
+        let mut state = self.game.clone().unwrap_or_default().start(self.draw_rules);
         if let Some(fen) = &self.fen {
             state.set_fen(fen)?;
         }
         let moves = self.moves.iter().flat_map(|moves| moves.split_whitespace());
-        for (text, number) in moves.zip(1..) {
-            state
-                .play_text(text)
-                .map_err(|cause| PositionError::Move { number, cause })?;
-        }
-        Ok(state)
+        let played = play_all(&mut *state, moves)
+            .map_err(|(number, cause)| PositionError::Move { number, cause })?;
+        Ok((state, played))
     }
+}
+
+/// Plays moves by name. An error comes with the number of its move.
+pub(crate) fn play_all<'a>(
+    state: &mut dyn GameState,
+    names: impl Iterator<Item = &'a str>,
+) -> Result<Vec<MoveId>, (usize, MoveError)> {
+    let play = |(name, number)| {
+        state
+            .parse_move(name)
+            .inspect(|&id| state.play(id))
+            .map_err(|cause| (number, cause))
+    };
+    names.zip(1..).map(play).collect()
 }
 
 #[derive(clap::Args)]
@@ -125,8 +142,9 @@ impl MethodFlags {
 /// How to search.
 #[derive(clap::Args)]
 pub(crate) struct SearchFlags {
-    #[command(flatten)]
-    threads: ThreadsFlag,
+    /// The number of threads [default: 1, or one for each core with a file of games]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS as i64))]
+    threads: Option<u16>,
     /// The size of the hash table
     #[arg(long, value_name = "MIB", default_value_t = DEFAULT_HASH_MIB)]
     hash: usize,
@@ -147,19 +165,43 @@ pub(crate) struct SearchFlags {
 
 impl SearchFlags {
     pub(crate) fn engine(&self, game: &GameSpec) -> Result<Engine, Failure> {
-        let mut engine = Engine::new();
-        engine.settings = self.method.settings();
-        engine.settings.threads = self.threads.threads;
-        (engine.settings.algorithm, engine.settings.seed) = (self.search, self.seed);
-        if let Some(path) = &self.eval_file {
-            let weights = Weights::read(path)?;
-            weights.check_game(game)?;
-            engine.settings.weights = Some(weights);
-        }
-        engine.settings.tables = self.tables.open()?;
-        engine.set_hash(self.hash)?;
-        Ok(engine)
+        let mut settings = self.settings()?;
+        settings
+            .weights
+            .iter()
+            .try_for_each(|it| it.check_game(game))?;
+        settings.threads = self.threads.map_or(1, usize::from);
+        engine_with(settings, self.hash)
     }
+
+    /// Engines of one thread each.
+    pub(crate) fn engine_for_each_thread(&self) -> Result<Vec<Engine>, Failure> {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        let (settings, threads) = (
+            self.settings()?,
+            self.threads.map_or_else(cores, usize::from),
+        );
+        (0..threads)
+            .map(|_| engine_with(settings.clone(), self.hash))
+            .collect()
+    }
+
+    fn settings(&self) -> Result<Settings, Failure> {
+        let mut settings = self.method.settings();
+        (settings.algorithm, settings.seed) = (self.search, self.seed);
+        settings.weights = self.eval_file.as_deref().map(Weights::read).transpose()?;
+        settings.tables = self.tables.open()?;
+        Ok(settings)
+    }
+}
+
+/// An engine that answers to no clock, and so needs no margin for it.
+pub(crate) fn engine_with(settings: Settings, hash_mib: usize) -> Result<Engine, Failure> {
+    let mut engine = Engine::new();
+    engine.settings = settings;
+    engine.settings.move_overhead = std::time::Duration::ZERO;
+    engine.set_hash(hash_mib)?;
+    Ok(engine)
 }
 
 /// The form of the results on stdout.

@@ -6,16 +6,21 @@ mod engine;
 mod failure;
 mod flags;
 mod inspect;
+mod pdn;
+mod play;
 mod reduce;
+mod review;
 mod solve;
 mod study;
 mod support;
 mod tb;
 mod train;
+mod web;
 
+use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use failure::Outcome;
 
@@ -33,6 +38,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Play(play::Args),
+    Serve(web::Args),
     #[command(flatten)]
     Engine(engine::Command),
     #[command(flatten)]
@@ -52,6 +59,17 @@ enum Command {
     /// Run an experiment from the source papers
     #[command(subcommand)]
     Study(study::Command),
+    /// Check and clean files of games
+    #[command(subcommand)]
+    Pdn(pdn::Command),
+    /// Print the script that completes damka's commands in a shell
+    #[command(
+        after_help = "Example: damka completions bash > ~/.local/share/bash-completion/completions/damka"
+    )]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
 }
 
 fn run(cli: Cli) -> Outcome {
@@ -66,9 +84,46 @@ fn run(cli: Cli) -> Outcome {
         Some(Command::Book(command)) => book::run(&command),
         Some(Command::Study(command)) => study::run(&command),
         Some(Command::Arena(command)) => arena::run(command),
+        Some(Command::Pdn(command)) => pdn::run(&command),
+        Some(Command::Play(args)) => play::run(&args),
+        Some(Command::Serve(args)) => web::run(&args),
+        Some(Command::Completions { shell }) => {
+            // The generator would panic on a closed pipe.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "damka", &mut script);
+            Ok(io::stdout().write_all(&script)?)
+        }
     }
 }
 
 fn main() -> ExitCode {
     failure::exit_code(run(Cli::parse_from(engine::arguments())))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn without_example(command: &clap::Command) -> Vec<&str> {
+        let start = |help: &clap::builder::StyledStr| help.to_string().contains("Example");
+        // `match` prints a help of its own.
+        match command.has_subcommands() {
+            true => command
+                .get_subcommands()
+                .flat_map(without_example)
+                .collect(),
+            false
+                if command.get_after_help().is_some_and(start) || command.get_name() == "match" =>
+            {
+                Vec::new()
+            }
+            false => vec![command.get_name()],
+        }
+    }
+
+    #[test]
+    fn every_command_has_an_example() {
+        Cli::command().debug_assert();
+        assert_eq!(without_example(&Cli::command()), [""; 0]);
+    }
 }

@@ -2,23 +2,75 @@
 
 use std::io::{self, Read};
 
-use encoding_rs::{Decoder, Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::EncodingDetector;
+use encoding_rs::{
+    Decoder, Encoding, IBM866, KOI8_U, UTF_16BE, UTF_16LE, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252,
+};
 
 const CHUNK_BYTES: u64 = 1 << 16;
+/// Guessing is slow, and more text than this would not change the guess.
+const SAMPLE_BYTES: usize = 1 << 18;
 
 enum Scheme {
     /// Nothing has been read yet.
     Unknown,
     Utf16(Decoder),
-    /// UTF-8, in which invalid bytes are taken as Windows-1252.
-    Bytes,
+    /// UTF-8, except for the lines that cannot be: joined files mix encodings.
+    Bytes(Box<Legacy>),
+}
+
+/// Guesses the code page of the lines that are not UTF-8.
+struct Legacy {
+    detector: EncodingDetector,
+    sampled: usize,
+}
+
+impl Legacy {
+    fn decode(&mut self, bytes: &[u8], text: &mut String) {
+        if let Ok(valid) = str::from_utf8(bytes) {
+            return text.push_str(valid);
+        }
+        let lines = || bytes.split_inclusive(is_line_end);
+        for line in lines().filter(|line| str::from_utf8(line).is_err()) {
+            if self.sampled < SAMPLE_BYTES {
+                self.detector.feed(line, false);
+                self.sampled += line.len();
+            }
+        }
+        // A name or two can pass for Chinese or Greek, in which nobody has saved games.
+        let guess = Some(self.detector.guess(None, false))
+            .filter(|guess| [WINDOWS_1250, WINDOWS_1251, IBM866, KOI8_U].contains(guess))
+            .unwrap_or(WINDOWS_1252);
+        for line in lines() {
+            text.push_str(
+                &str::from_utf8(line)
+                    .map_or_else(|_| guess.decode_without_bom_handling(line).0, Into::into),
+            );
+        }
+    }
+}
+
+fn is_line_end(byte: &u8) -> bool {
+    matches!(byte, b'\n' | b'\r')
+}
+
+/// How much of a chunk can be decoded without the next: whole lines, or else whole characters.
+fn whole_part(bytes: &[u8]) -> usize {
+    let cut_character = || {
+        bytes
+            .utf8_chunks()
+            .last()
+            .map_or(0, |it| it.invalid().len())
+    };
+    (bytes.iter().rposition(is_line_end))
+        .map_or_else(|| bytes.len() - cut_character(), |end| end + 1)
 }
 
 /// Decodes a source a chunk at a time. Every line end becomes `\n`.
 pub(super) struct TextSource<R> {
     source: R,
     scheme: Scheme,
-    /// Bytes read and not yet decoded: the start of a character that a chunk cut in two.
+    /// Bytes read and not yet decoded: the start of a line that a chunk cut in two.
     bytes: Vec<u8>,
     after_return: bool,
 }
@@ -50,30 +102,30 @@ impl<R: Read> TextSource<R> {
             // With that much room it takes all the bytes.
             let _ = decoder.decode_to_string(&self.bytes, &mut chunk, !more);
             self.bytes.clear();
-        } else {
-            self.decode_bytes(&mut chunk, more);
+        } else if let Scheme::Bytes(legacy) = &mut self.scheme {
+            let whole = if more {
+                whole_part(&self.bytes)
+            } else {
+                self.bytes.len()
+            };
+            legacy.decode(&self.bytes[..whole], &mut chunk);
+            self.bytes.drain(..whole);
         }
         self.append_plain(&chunk, text);
         Ok(more)
     }
 
-    fn decode_bytes(&mut self, chunk: &mut String, more: bool) {
-        let mut decoded = 0;
-        for part in self.bytes.utf8_chunks() {
-            chunk.push_str(part.valid());
-            decoded += part.valid().len();
-            let invalid = part.invalid();
-            if !(more && decoded + invalid.len() == self.bytes.len()) {
-                chunk.push_str(&WINDOWS_1252.decode_without_bom_handling(invalid).0);
-                decoded += invalid.len();
-            }
-        }
-        self.bytes.drain(..decoded);
-    }
-
     /// Byte-order marks are dropped anywhere, since joined files have them in the middle, and so
     /// is the end-of-file mark of DOS.
     fn append_plain(&mut self, chunk: &str, text: &mut String) {
+        // 0xef starts a byte-order mark.
+        if !self.after_return
+            && ![b'\r', 0x1a, 0xef]
+                .iter()
+                .any(|byte| chunk.as_bytes().contains(byte))
+        {
+            return text.push_str(chunk);
+        }
         for character in chunk.chars() {
             match character {
                 '\n' if self.after_return => {}
@@ -91,7 +143,10 @@ fn scheme_of(start: &[u8]) -> Scheme {
     match start {
         [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => utf16(UTF_16LE),
         [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => utf16(UTF_16BE),
-        _ => Scheme::Bytes,
+        _ => Scheme::Bytes(Box::new(Legacy {
+            detector: EncodingDetector::new(),
+            sampled: 0,
+        })),
     }
 }
 

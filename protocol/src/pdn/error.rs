@@ -45,6 +45,9 @@ pub enum Cause {
     /// A game beyond the size limit.
     #[error("the game is longer than {} MiB", MAX_GAME_BYTES >> 20)]
     TooLong,
+    /// A `GameType` that is none of our variants.
+    #[error("game type {0} is not a variant that damka plays")]
+    UnknownGameType(String),
     /// A position that the rules refuse.
     #[error(transparent)]
     Position(#[from] FenError),

@@ -17,11 +17,13 @@
 
 mod decode;
 mod error;
+mod fit;
 mod lexer;
 mod reader;
 mod rules;
 #[cfg(test)]
 mod tests;
+mod tidy;
 mod token;
 mod tree;
 mod writer;
@@ -29,6 +31,7 @@ mod writer;
 #[doc(hidden)]
 pub use decode::read_text;
 pub use error::{Cause, Error};
+pub use fit::{Fit, Fitter};
 pub use reader::Reader;
 pub use tree::{Element, Game, Move, MoveNumber, Tag};
 

@@ -10,7 +10,7 @@ use super::{Cause, Element, Error, Game, MAX_GAME_BYTES, MAX_NESTING, Move, Move
 /// Reads games one at a time, in constant memory.
 ///
 /// A damaged game gives one error, and reading goes on with the next. The text may be UTF-8,
-/// UTF-16 or Windows-1252, with any line ends. The source needs no buffering.
+/// UTF-16, or in a Western or Cyrillic code page, with any line ends. The source needs no buffering.
 pub struct Reader<R> {
     lexer: Lexer<R>,
     /// The first tag of the next game, met while looking for the end of the last.
@@ -24,6 +24,11 @@ impl<R: Read> Reader<R> {
             lexer: Lexer::new(source),
             held: None,
         }
+    }
+
+    /// How much text the games so far have taken, as UTF-8.
+    pub fn bytes_read(&self) -> u64 {
+        self.lexer.consumed()
     }
 
     fn next_token(&mut self) -> Result<Option<(Token, u64)>, Error> {
@@ -64,7 +69,7 @@ impl<R: Read> Reader<R> {
                 self.held = Some((token, line));
                 break;
             }
-            in_body |= !matches!(token, Token::Tag(_) | Token::Comment(_));
+            in_body |= !matches!(token, Token::Tag(_) | Token::Comment(_) | Token::Stray);
             let ends = matches!(token, Token::Terminator(_)) && draft.outer.is_empty();
             if damage.is_none() {
                 damage = match self.lexer.consumed() - start > MAX_GAME_BYTES as u64 {
@@ -73,9 +78,10 @@ impl<R: Read> Reader<R> {
                 };
             }
             if ends {
-                break;
+                return damage.map_or_else(|| draft.finish(), Err);
             }
         }
+        draft.drop_repeated_result();
         damage.map_or_else(|| draft.finish(), Err)
     }
 }
@@ -107,15 +113,19 @@ impl Draft {
     }
 
     fn add(&mut self, token: Token, line: u64) -> Result<(), Error> {
-        if self.game.line == 0 {
+        if self.game.line == 0 && !matches!(token, Token::Stray) {
             self.game.line = line;
         }
-        if !matches!(token, Token::Move(_) | Token::Ellipsis | Token::Comment(_)) {
+        if !matches!(
+            token,
+            Token::Move(_) | Token::Ellipsis | Token::Stray | Token::Comment(_)
+        ) {
             self.expect_no_number()?;
         }
         let unexpected = |text: &str| Cause::Unexpected(text.to_owned()).at(line);
         let body = &mut self.game.body;
         match token {
+            Token::Stray => {}
             Token::Tag(tag) => self.game.tags.push(tag),
             Token::Number(number) => {
                 (self.number, self.has_placeholder) = (Some((number, line)), false)
@@ -159,6 +169,15 @@ impl Draft {
             }
         }
         Ok(())
+    }
+
+    /// Under some scoring systems a game ends in a result such as `4-6`, which reads as a move.
+    fn drop_repeated_result(&mut self) {
+        let result = self.game.tag("Result");
+        if matches!(self.game.body.last(), Some(Element::Move(last)) if result == Some(&last.text))
+        {
+            self.game.body.pop();
+        }
     }
 
     fn expect_no_number(&mut self) -> Result<(), Error> {

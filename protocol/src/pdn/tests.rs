@@ -144,14 +144,16 @@ fn encodings_and_line_ends_make_no_difference_wherever_chunks_end() {
 
 #[test]
 fn whatever_is_read_from_mutated_text_is_written_readably() {
-    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    let (mut rng, mut fitter) = (ChaCha8Rng::seed_from_u64(1), Fitter::default());
     for _ in 0..2000 {
         let mut text = ANNOTATED.as_bytes().to_vec();
         for _ in 0..3 {
             let place = rng.random_range(0..text.len());
             text[place] = *b"[]{}()\"\\/%$*.-x019 \n\xff".choose(&mut rng).unwrap();
         }
-        for game in read(&text).into_iter().flatten() {
+        for mut game in read(&text).into_iter().flatten() {
+            let variant = fitter.fit(&game, None).variants[0];
+            game.tidy(fitter.state(variant));
             let written = game.to_string();
             assert_eq!(read_one(&written).to_string(), written);
         }
@@ -212,4 +214,92 @@ fn an_illegal_move_is_reported_with_its_line() {
             cause: Cause::Move(_)
         }
     ));
+}
+
+#[test]
+fn code_pages_are_told_apart_even_in_one_file_with_utf_8() {
+    use encoding_rs::{IBM866, WINDOWS_1251, WINDOWS_1252};
+    let russian = ["Первенство города", "Иванов Пётр", "Сидорова Мария"];
+    let western = ["Coupe d'été", "José Muñoz", "Jörg Lefèvre"];
+    for (encoding, names) in [
+        (WINDOWS_1251, russian),
+        (IBM866, russian),
+        (WINDOWS_1252, western),
+    ] {
+        let [event, white, black] = names;
+        let text = format!("[Event \"{event}\"]\n[White \"{white}\"]\n[Black \"{black}\"]\n*\n");
+        let games = read([&encoding.encode(&text).0, text.as_bytes()].concat());
+        let values = games
+            .iter()
+            .flatten()
+            .flat_map(|game| &game.tags)
+            .map(|tag| &tag.value);
+        assert_eq!(
+            Vec::from_iter(values),
+            names.repeat(2),
+            "{}",
+            encoding.name()
+        );
+    }
+}
+
+#[test]
+fn look_alikes_dashes_and_other_scoring_systems_are_understood() {
+    let game = read_one("1. с3–d4 В6—а5 2. е3 х f4 . ½–½");
+    assert_eq!(
+        game.to_string(),
+        "[Result \"1/2-1/2\"]\n\n1. c3-d4 b6-a5 2. e3xf4 *\n\n"
+    );
+    for result in ["4-6", "10-0", "0-10"] {
+        let game = read_one(format!("[Result \"{result}\"] 01. 32-28 {result}"));
+        assert_eq!(game.moves().count(), 1);
+    }
+}
+
+#[test]
+fn the_variant_is_worked_out_from_the_moves() {
+    let mut fitter = Fitter::default();
+    for (text, likeliest, is_legal) in [
+        ("1. 32-28 19-23 2. 28x19", "international", true),
+        ("1. 11-15 22-18 2. 15x22", "english", true),
+        ("1. 21-17 12-15", "italian", true),
+        ("1. c3-d4 b6-a5", "russian", true),
+        ("1. a3-a4", "turkish", true),
+        ("[FEN \"W:W13,11:BK14\"]", "english", true),
+        ("1. 32-28 19-23 2. 31-27", "international", false),
+        ("[GameType \"21\"] 1. 32-28", "english", false),
+        ("[GameType \"41\"] 1. 32-28", "international", false),
+    ] {
+        let fit = fitter.fit(&read_one(text), None);
+        assert_eq!(
+            (fit.variants[0].name(), fit.fault.is_none()),
+            (likeliest, is_legal),
+            "{text}"
+        );
+    }
+    // Of the variants with backward captures, only these leave the choice free.
+    let lesser_capture = read_one("[FEN \"W:Wd4:Bc3,e5,g7\"] 1. d4:b2");
+    let names = Vec::from_iter(
+        fitter
+            .fit(&lesser_capture, None)
+            .variants
+            .iter()
+            .map(|it| it.name()),
+    );
+    assert_eq!(names, ["russian", "russian-giveaway", "pool"]);
+}
+
+#[test]
+fn tidying_reaches_into_variations_and_keeps_what_it_cannot_play() {
+    let mut game = read_one(
+        "[event \"x\"] 1. 22-18 {a} d6e5 (f6xe5 d4xf6 (h2-h4) g7xe5) (/FEN \"W:W1:B9\"/) 2. d4xf6 *",
+    );
+    let faults = game.tidy(&mut *start("russian"));
+    let expected =
+        "1. c3-d4 {a} d6-e5 ( f6-e5 d4:f6 ( h2-h4 ) g7:e5 ) ( /FEN \"W:Wb8:Bb6\"/ ) 2. d4xf6 *";
+    assert_eq!(
+        game,
+        read_one(format!("[Event \"x\"] [GameType \"25\"] {expected}"))
+    );
+    assert_eq!(faults.len(), 2);
 }

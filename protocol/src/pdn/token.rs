@@ -2,7 +2,7 @@
 
 use nom::branch::alt;
 use nom::bytes::complete::{is_a, tag, take_till, take_while, take_while_m_n, take_while1};
-use nom::character::complete::{self as character, char, one_of, satisfy};
+use nom::character::complete::{self as character, char, digit1, one_of, satisfy};
 use nom::combinator::{map, not, opt, recognize, value, verify};
 use nom::multi::many1_count;
 use nom::sequence::{delimited, preceded, terminated};
@@ -18,6 +18,8 @@ pub(super) enum Token {
     Number(MoveNumber),
     /// `...` in place of the first player's move.
     Ellipsis,
+    /// A dot on its own, which means nothing.
+    Stray,
     Move(String),
     Strength(String),
     Comment(String),
@@ -32,14 +34,17 @@ pub(super) enum Token {
 /// Any token but a comment, which may be too long to have at hand.
 pub(super) fn token(input: &str) -> Parsed<'_, Token> {
     alt((
-        map(terminator, |text| Token::Terminator(text.to_owned())),
-        map(move_text, Token::Move),
         map(move_number, Token::Number),
+        map(terminator, |text| {
+            Token::Terminator(text.replace(is_dash, "-").replace('½', "1/2"))
+        }),
+        map(move_text, Token::Move),
         map(tag_pair, Token::Tag),
         map(strength, |text| Token::Strength(text.to_owned())),
         map(preceded(char('$'), character::u32), Token::Glyph),
         map(setup, Token::Setup),
         value(Token::Ellipsis, alt((tag("..."), tag("…")))),
+        value(Token::Stray, char('.')),
         value(Token::Open, char('(')),
         value(Token::Close, char(')')),
     ))
@@ -50,13 +55,33 @@ fn blanks(input: &str) -> Parsed<'_, &str> {
     take_while(char::is_whitespace).parse(input)
 }
 
-/// `1-1` is a result only if no digit follows: `1-12` is a move.
+/// The letter or sign that a character stands for in a move. Word processors change dashes, and
+/// Russian typists use the Cyrillic letters that look like Latin ones.
+fn plain(character: char) -> char {
+    match character {
+        '\u{2010}'..='\u{2015}' | '\u{2212}' => '-',
+        'а' | 'А' => 'a',
+        'в' | 'В' | 'ь' | 'Ь' => 'b',
+        'с' | 'С' => 'c',
+        'е' | 'Е' => 'e',
+        'Н' => 'h',
+        'х' | 'Х' | '×' => 'x',
+        _ => character.to_ascii_lowercase(),
+    }
+}
+
+fn is_dash(character: char) -> bool {
+    plain(character) == '-'
+}
+
+/// `1-1` is a result only if no digit follows: `1-12` is a move. No move has a square 0.
 fn terminator(input: &str) -> Parsed<'_, &str> {
+    let (dash, half) = (|| satisfy(is_dash), || alt((tag("1/2"), tag("½"))));
     let results = alt((
-        tag("1/2-1/2"),
-        recognize((char('0'), char('-'), one_of("012"))),
-        recognize((char('1'), char('-'), one_of("01"))),
-        tag("2-0"),
+        recognize((half(), dash(), half())),
+        recognize((char('0'), dash(), digit1)),
+        recognize((char('1'), dash(), char('1'))),
+        recognize((digit1, dash(), char('0'))),
     ));
     alt((
         tag("*"),
@@ -80,7 +105,11 @@ fn move_number(input: &str) -> Parsed<'_, MoveNumber> {
 }
 
 fn algebraic_square(input: &str) -> Parsed<'_, &str> {
-    recognize((one_of("abcdefghABCDEFGH"), one_of("12345678"))).parse(input)
+    recognize((
+        satisfy(|c| matches!(plain(c), 'a'..='h')),
+        one_of("12345678"),
+    ))
+    .parse(input)
 }
 
 fn square(input: &str) -> Parsed<'_, &str> {
@@ -95,7 +124,12 @@ fn square(input: &str) -> Parsed<'_, &str> {
 fn move_text(input: &str) -> Parsed<'_, String> {
     let signed = (
         square,
-        many1_count((blanks, one_of("-xX:"), blanks, square)),
+        many1_count((
+            blanks,
+            satisfy(|c| matches!(plain(c), '-' | 'x' | ':')),
+            blanks,
+            square,
+        )),
     );
     let unsigned = (algebraic_square, algebraic_square);
     map(alt((recognize(signed), recognize(unsigned))), plain_move).parse(input)
@@ -103,14 +137,14 @@ fn move_text(input: &str) -> Parsed<'_, String> {
 
 /// A move without blanks, capitals or leading zeros.
 fn plain_move(written: &str) -> String {
-    let mut plain = String::with_capacity(written.len());
+    let mut text = String::with_capacity(written.len());
     let mut characters = written.chars().filter(|c| !c.is_whitespace()).peekable();
     while let Some(character) = characters.next() {
         if character != '0' || !characters.peek().is_some_and(char::is_ascii_digit) {
-            plain.push(character.to_ascii_lowercase());
+            text.push(plain(character));
         }
     }
-    plain
+    text
 }
 
 /// `(?)` is a mark, not a variation.

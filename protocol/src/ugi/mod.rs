@@ -2,7 +2,7 @@
 
 mod command;
 mod go;
-mod query;
+pub(crate) mod query;
 pub(crate) mod speaker;
 
 pub(crate) use go::GoArguments;

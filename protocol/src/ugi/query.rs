@@ -87,7 +87,8 @@ fn games() -> Value {
         .collect()
 }
 
-fn moves(state: &dyn GameState) -> Value {
+/// The answer to `query moves`.
+pub fn moves(state: &dyn GameState) -> Value {
     let describe = |id| {
         let detail = state.move_detail(id);
         json!({
@@ -100,7 +101,8 @@ fn moves(state: &dyn GameState) -> Value {
     state.legal_moves().into_iter().map(describe).collect()
 }
 
-fn board(state: &dyn GameState) -> Value {
+/// The answer to `query board`.
+pub fn board(state: &dyn GameState) -> Value {
     let piece = |&(seat, kind): &(Seat, &str)| json!({ "player": player(seat), "kind": kind });
     let cells = state.cells().into_iter().map(|cell| {
         let pieces: Value = cell.pieces.iter().map(piece).collect();
@@ -109,7 +111,8 @@ fn board(state: &dyn GameState) -> Value {
     cells.collect()
 }
 
-fn status(state: &dyn GameState) -> Value {
+/// The answer to `query status`.
+pub fn status(state: &dyn GameState) -> Value {
     let outcome = state.outcome();
     let counters = state.counters().into_iter();
     let counters = counters.map(|c| json!({ "name": c.name, "count": c.count, "limit": c.limit }));

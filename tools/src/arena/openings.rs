@@ -1,6 +1,5 @@
 //! The opening of each round: from a file, or found by search.
 
-use std::fs::File;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
@@ -11,7 +10,7 @@ use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
 use super::settings::{OpeningFormat, OpeningSettings, OpeningSource, Settings};
-use crate::support::files::FileError;
+use crate::support::files::{self, FileError};
 use crate::support::hash::mix;
 
 /// Long enough that two rounds rarely draw the same line, even on the small boards.
@@ -195,9 +194,7 @@ fn read_file(
     settings: &OpeningSettings,
     state: &mut dyn GameState,
 ) -> Result<Vec<Opening>, BookError> {
-    let text = File::open(path)
-        .and_then(pdn::read_text)
-        .map_err(FileError::of("read", path))?;
+    let text = files::read_text(path)?;
     let at = |line: u64, flaw: Flaw| BookError::Line {
         path: path.to_owned(),
         line,

@@ -27,9 +27,8 @@ pub(super) struct BadSetting {
 pub(super) struct OptionFlags(Vec<(&'static str, String)>);
 
 impl OptionFlags {
-    /// The defaults, changed by the environment and then by the flags.
-    pub(super) fn options(&self) -> Result<Options, BadSetting> {
-        let mut options = Options::default();
+    /// `options`, changed by the environment and then by the flags.
+    pub(super) fn applied_to(&self, mut options: Options) -> Result<Options, BadSetting> {
         let mut set = |name: &str, value: &str, place: String| {
             let result = options.set(name, value);
             result.map_err(|cause| BadSetting { place, cause })

@@ -3,6 +3,7 @@
 mod dxp;
 mod flags;
 mod logging;
+mod settings_file;
 
 use std::io::{self, BufReader, IsTerminal, Write};
 use std::path::PathBuf;
@@ -30,17 +31,22 @@ impl Args {
     /// Starts the log and reads the options.
     fn start(&self) -> Result<Options, Failure> {
         logging::start(self.log_file.as_deref())?;
-        Ok(self.flags.options()?)
+        let mut options = Options::default();
+        settings_file::apply(&mut options)?;
+        Ok(self.flags.applied_to(options)?)
     }
 }
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
     /// Run the engine over Hub, for draughts GUIs and bots
+    #[command(after_help = "Example: damka hub --game russian --threads 2")]
     Hub(Args),
     /// Run the engine over UGI, for match runners and scripts
+    #[command(after_help = "Example: damka ugi --game english --hash 256")]
     Ugi(Args),
     /// Run the engine over GTP, for HexGui and other Hex programs
+    #[command(after_help = "Example: damka gtp --gtp-move-time 2000")]
     Gtp(Args),
     /// Play another draughts program over DXP, on a TCP connection
     Dxp(dxp::Args),

@@ -1,4 +1,4 @@
-//! `damka analyse`, for one position.
+//! `damka analyse`: its flags, and the search of one position.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -12,8 +12,10 @@ use serde_json::json;
 use super::trace;
 use crate::failure::Outcome;
 use crate::flags::{OutputFlag, PositionFlags, SearchFlags};
+use crate::review::{self, Method};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
+const DEFAULT_TIME_IN_A_GAME: Duration = Duration::from_millis(200);
 
 /// Quicker iterations would only scroll the useful ones away.
 const FIRST_SHOWN: Duration = Duration::from_millis(100);
@@ -28,7 +30,7 @@ pub(crate) struct Args {
     /// Stop after this many nodes
     #[arg(long, value_name = "N")]
     nodes: Option<u64>,
-    /// Stop after this many milliseconds [default: 1000, if there is no other limit]
+    /// Stop after this many milliseconds [default: 1000, or 200 in a game, if there is no other limit]
     #[arg(long, value_name = "MS")]
     movetime: Option<u64>,
     /// The number of best lines to show
@@ -41,19 +43,38 @@ pub(crate) struct Args {
     search: SearchFlags,
     #[command(flatten)]
     output: OutputFlag,
+    #[command(flatten)]
+    files: review::Files,
 }
 
 pub(super) fn run(args: &Args) -> Outcome {
-    let state = args.position.state()?;
-    let mut engine = args.search.engine(state.spec())?;
-    engine.settings.multi_pv = args.multipv.into();
-    engine.settings.move_overhead = Duration::ZERO;
+    let has_games = !args.files.games.is_empty();
     let mut limits = Limits::default();
     (limits.depth, limits.nodes, limits.analyse) = (args.depth, args.nodes, true);
     limits.move_time = args.movetime.map(Duration::from_millis);
     if !limits.is_bounded() {
-        limits.move_time = Some(DEFAULT_TIME);
+        limits.move_time = Some(if has_games {
+            DEFAULT_TIME_IN_A_GAME
+        } else {
+            DEFAULT_TIME
+        });
     }
+    if has_games {
+        let (game, draws) = (args.position.game.as_ref(), args.position.draw_rules);
+        return review::run(
+            &args.files,
+            &Method {
+                game,
+                draws,
+                search: &args.search,
+                limits,
+            },
+            args.output,
+        );
+    }
+    let state = args.position.state()?;
+    let mut engine = args.search.engine(state.spec())?;
+    engine.settings.multi_pv = args.multipv.into();
 
     let keeps_tree = !matches!(
         engine.settings.algorithm_for(state.spec()),

@@ -14,9 +14,9 @@ use crate::failure::Outcome;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
-    /// Find the best move and lines for a position
+    /// Find the best move and lines for a position, or the mistakes in a file of games
     #[command(
-        after_help = "Example: damka analyse --game russian --moves 'c3-d4 b6-a5' --multipv 3"
+        after_help = "Examples: damka analyse --game russian --moves 'c3-d4 b6-a5' --multipv 3\n          damka analyse games.pdn --html report.html"
     )]
     Analyse(analyse::Args),
     /// List the games and their rules

@@ -1,15 +1,13 @@
 //! Mixed strategies: the equilibrium of a matrix, and how far a strategy for Glico is from one.
 
 use std::collections::HashMap;
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use damka_engine::{GameState, MatrixError, Mix, Race, solve_matrix};
-use damka_protocol::pdn;
 use serde_json::json;
 
 use super::Facts;
-use crate::support::files::FileError;
+use crate::support::files::{self, FileError};
 
 /// Two whole plans of this many steps take 1 GB.
 const MAX_STEPS: u32 = 4_000;
@@ -108,9 +106,7 @@ fn mix_of(chances: &[f64]) -> Option<Mix> {
 
 /// The rows of numbers, each with its line. A first row without any number is a header.
 fn read_rows(path: &Path) -> Result<Vec<(usize, Vec<f64>)>, Error> {
-    let text = File::open(path)
-        .and_then(pdn::read_text)
-        .map_err(FileError::of("read", path))?;
+    let text = files::read_text(path)?;
     let has_data = |(_, line): &(usize, &str)| !line.is_empty() && !line.starts_with('#');
     let mut lines = (1..)
         .zip(text.lines().map(str::trim))

@@ -1,7 +1,7 @@
 //! Files that appear whole or not at all, and errors that name their file.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 /// A failed operation on a file.
@@ -36,33 +36,85 @@ pub(crate) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
 }
 
 /// Replaces the file at `path`, so that a crash leaves either the old contents or the new.
+pub(crate) fn replace(path: &Path, contents: &[u8]) -> Result<(), FileError> {
+    let mut replacement = Replacement::begin(path)?;
+    replacement.write(contents)?;
+    replacement.commit()
+}
+
+/// The next contents of a file, which take its place at [`commit`](Self::commit) or never.
 ///
 /// The scratch name is fixed, so that kills leave no litter: allow one writer at a time.
-pub(crate) fn replace(path: &Path, contents: &[u8]) -> Result<(), FileError> {
-    // A rename would put the new file in the place of a link or a device.
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
-        return Err(FileError::of("write", path)(io::Error::other(
-            "it is not a regular file",
-        )));
+pub(crate) struct Replacement {
+    /// As the user gave it.
+    path: PathBuf,
+    target: PathBuf,
+    /// `None` once it has been renamed.
+    scratch: Option<PathBuf>,
+    file: BufWriter<File>,
+}
+
+impl Replacement {
+    pub(crate) fn begin(path: &Path) -> Result<Self, FileError> {
+        let failed = FileError::of("write", path);
+        // A rename would put the new file in the place of a link or a device.
+        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+            return Err(failed(io::Error::other("it is not a regular file")));
+        }
+        let scratch = with_suffix(&target, ".tmp");
+        let file = BufWriter::new(File::create(&scratch).map_err(failed)?);
+        Ok(Self {
+            path: path.to_owned(),
+            target,
+            scratch: Some(scratch),
+            file,
+        })
     }
-    let scratch = with_suffix(&target, ".tmp");
-    let write = || {
-        let mut file = File::create(&scratch)?;
-        file.write_all(contents)?;
-        file.sync_all()?;
-        fs::rename(&scratch, &target)
-    };
-    if let Err(error) = write() {
-        let _ = fs::remove_file(&scratch);
-        return Err(FileError::of("write", path)(error));
+
+    pub(crate) fn write(&mut self, bytes: &[u8]) -> Result<(), FileError> {
+        self.file
+            .write_all(bytes)
+            .map_err(FileError::of("write", &self.path))
     }
-    // Some systems cannot sync a folder. There a power cut may bring back the old file, whole.
-    let folder = target
-        .parent()
-        .filter(|folder| !folder.as_os_str().is_empty());
-    let _ = File::open(folder.unwrap_or(Path::new("."))).and_then(|folder| folder.sync_all());
-    Ok(())
+
+    pub(crate) fn commit(mut self) -> Result<(), FileError> {
+        let synced = self
+            .file
+            .flush()
+            .and_then(|()| self.file.get_ref().sync_all());
+        let rename = |()| {
+            self.scratch
+                .iter()
+                .try_for_each(|it| fs::rename(it, &self.target))
+        };
+        synced
+            .and_then(rename)
+            .map_err(FileError::of("write", &self.path))?;
+        self.scratch = None;
+        // Some systems cannot sync a folder. There a power cut may bring back the old file, whole.
+        let folder = (self.target.parent()).filter(|folder| !folder.as_os_str().is_empty());
+        let _ = File::open(folder.unwrap_or(Path::new("."))).and_then(|folder| folder.sync_all());
+        Ok(())
+    }
+}
+
+impl Drop for Replacement {
+    fn drop(&mut self) {
+        let _ = self.scratch.as_ref().map(fs::remove_file);
+    }
+}
+
+/// Adds to the end of a file, which need not exist.
+pub(crate) fn append(path: &Path, text: &str) -> Result<(), FileError> {
+    let file = File::options().create(true).append(true).open(path);
+    (file.and_then(|mut file| file.write_all(text.as_bytes())))
+        .map_err(FileError::of("write", path))
+}
+
+/// A whole text file, in any encoding that games may have.
+pub(crate) fn read_text(path: &Path) -> Result<String, FileError> {
+    (File::open(path).and_then(damka_protocol::pdn::read_text)).map_err(FileError::of("read", path))
 }
 
 /// The size and CRC-32 of a file, in words: enough to notice that it has changed.

@@ -1,0 +1,163 @@
+//! `damka pdn`, and `damka analyse` of a file.
+
+use serde_json::json;
+
+use crate::harness::{Scratch, assert_has, move_texts};
+
+const MIXED: &str = r#"[Event "sound"]
+1. c3d4 {first} f6-e5 (b6-a5 a3-a4) 2. d4xf6 g7xe5 1-0
+
+[Event "illegal"]
+1. c3-d4 f6-e5
+2. a3-b4 *
+
+[Event "damaged"]
+1. c3-d4 what? *
+
+[Event "tagged"] [GameType "20"]
+1. 32-28 *
+"#;
+
+#[test]
+fn check_names_each_fault_and_reads_on() {
+    let scratch = Scratch::new();
+    scratch.write("g.pdn", MIXED);
+    let result = scratch
+        .run("pdn check g.pdn --json")
+        .with_status(1)
+        .result();
+    let lines = |key: &str| {
+        Vec::from_iter(
+            result[key]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|it| it["line"].clone()),
+        )
+    };
+    assert_eq!(
+        json!([
+            result["games"],
+            result["legal"],
+            lines("problems"),
+            lines("variation_problems")
+        ]),
+        json!([4, 2, [6, 9], [2]])
+    );
+    assert_eq!(
+        result["variants"],
+        json!({ "russian": 1, "international": 1 })
+    );
+
+    let text = scratch.type_in("pdn check -", MIXED).stdout;
+    assert_has(&text, "-, line 9: unexpected `what?`");
+    assert_has(
+        &text,
+        "1 have no GameType and fit several variants (russian, ",
+    );
+    assert_eq!(
+        scratch.run("pdn check g.pdn --game pool --json").result()["ambiguous"],
+        0
+    );
+    assert_has(
+        &scratch.run("pdn check none.pdn").with_status(2).stderr,
+        "cannot read none.pdn",
+    );
+}
+
+#[test]
+fn a_game_that_fits_several_variants_follows_the_others_of_its_file() {
+    let text = "1. 21-17 12-15 *\n[FEN \"W:WK1:BK32\"] *";
+    let result = Scratch::new().type_in("pdn check - --json", text).result();
+    assert_eq!(result["variants"], json!({ "italian": 2 }));
+}
+
+#[test]
+fn games_keep_their_order_across_threads() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "g.pdn",
+        String::from_iter(
+            (0..9_000).map(|nth| format!("[Round \"{nth}\"] [GameType \"20\"] 32-28 *\n")),
+        ),
+    );
+    scratch.run("pdn convert g.pdn -o clean.pdn").with_status(0);
+    let games = scratch.games("clean.pdn");
+    assert!(
+        games
+            .iter()
+            .map(|game| game.tag("Round").unwrap().parse::<u32>().unwrap())
+            .eq(0..9_000)
+    );
+}
+
+#[test]
+fn convert_keeps_everything_that_can_be_read_and_never_overwrites_its_source() {
+    let scratch = Scratch::new();
+    scratch.write("g.pdn", MIXED);
+    let ended = scratch
+        .run("pdn convert g.pdn --output clean.pdn")
+        .with_status(1);
+    assert_has(
+        &ended.stderr,
+        "g.pdn, line 9: unexpected `what?`; the game is left out",
+    );
+    let clean = scratch.read("clean.pdn");
+    assert_has(
+        &clean,
+        "[Result \"1-0\"]\n[GameType \"25\"]\n\n1. c3-d4 {first} f6-e5 ( b6-a5 a3-a4 ) 2. d4:f6 g7:e5 *",
+    );
+    assert_eq!(scratch.games("clean.pdn").len(), 3);
+    assert_eq!(scratch.run("pdn convert clean.pdn").stdout, clean);
+    scratch
+        .run("pdn convert g.pdn --output ./g.pdn")
+        .with_status(2);
+    assert_eq!(scratch.read("g.pdn"), MIXED);
+}
+
+/// The second move walks into the *coup de mazette*, which costs two men.
+const TRAP: &str = r#"[White "Anna <b>"] [Black "Boris"] [GameType "20"]
+1. 32-28 18-23 2. 37-32 {own words} 23-29 3. 34x23 17-22 4. 28x17 19x26 *"#;
+
+#[test]
+fn analyse_marks_the_blunder_and_keeps_the_game() {
+    let scratch = Scratch::new();
+    scratch.write("g.pdn", TRAP);
+    let analyse = |flags: &str| {
+        scratch
+            .run(&format!("analyse g.pdn --depth 7 --hash 1 {flags}"))
+            .with_status(0)
+    };
+    let review = analyse("--json --threads 2 --output out.pdn --html out.html").result();
+    assert_eq!(review["moves"][2]["mark"], "blunder");
+    assert_eq!(
+        [0, 1].map(|seat| review["players"][seat]["blunders"].clone()),
+        [1, 0]
+    );
+
+    let annotated = scratch.read("out.pdn");
+    assert_eq!(analyse("--threads 1").stdout, annotated);
+    for part in [
+        "2. 37-32?? {own words}",
+        "A blunder (-",
+        "{Boris: blunders 0",
+    ] {
+        assert_has(&annotated.replace('\n', " "), part);
+    }
+    assert_eq!(
+        move_texts(&scratch.games("out.pdn")[0]),
+        move_texts(&scratch.games("g.pdn")[0])
+    );
+    let checked = scratch
+        .run("pdn check out.pdn --json")
+        .with_status(0)
+        .result();
+    assert_eq!(checked["variation_problems"], json!([]));
+
+    let page = scratch.read("out.html");
+    assert_has(&page, "Anna &lt;b&gt;");
+    assert_eq!(
+        (page.matches("<svg").count(), page.contains("http")),
+        (2, false)
+    );
+}

@@ -1,0 +1,65 @@
+//! `damka pdn convert`
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use damka_engine::GameSpec;
+use damka_protocol::pdn::Fitter;
+
+use super::{Problem, Source};
+use crate::failure::Outcome;
+use crate::support::destination::Destination;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The files; - is stdin
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// The variant of games without a GameType [default: worked out from the moves]
+    #[arg(long, value_name = "SPEC")]
+    game: Option<GameSpec>,
+    /// The file to write [default: stdout]
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+pub(super) fn run(args: &Args) -> Outcome {
+    let source = Source::new(&args.files, args.game.as_ref())?;
+    args.output
+        .iter()
+        .try_for_each(|path| source.refuse_as_output(path))?;
+    let mut out = Destination::open(args.output.as_deref())?;
+    let (mut fitter, mut faulty, mut doubted) = (Fitter::default(), 0, None);
+    source.each(|path, read| {
+        let say =
+            |line, remark: String| writeln!(io::stderr(), "{}", Problem::new(path, line, remark));
+        let mut entry = match read {
+            Ok(entry) => entry,
+            Err(error) => {
+                faulty += 1;
+                return Ok(say(
+                    error.line,
+                    format!("{}; the game is left out", error.cause),
+                )?);
+            }
+        };
+        if let Some(fault) = &entry.fault {
+            faulty += 1;
+            say(
+                fault.line,
+                format!("{}; the moves are written as they stand", fault.cause),
+            )?;
+        } else {
+            if let Some(doubt) = entry
+                .doubt()
+                .filter(|_| doubted.replace(entry.variant) != Some(entry.variant))
+            {
+                say(entry.game.line, doubt)?;
+            }
+            entry.game.tidy(fitter.state(entry.variant));
+        }
+        out.write(&entry.game.to_string())
+    })?;
+    out.finish()?;
+    Problem::outcome(faulty)
+}

@@ -1,0 +1,55 @@
+//! `damka pdn`: files of games.
+
+mod check;
+mod convert;
+mod source;
+
+pub(crate) use source::{Entry, Games, Problem, Source};
+
+use damka_engine::{GameState, MoveId};
+use damka_protocol::pdn::Game;
+
+use crate::failure::Outcome;
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    /// Replay every game, and list those that are damaged or illegal
+    #[command(after_help = "Example: damka pdn check club.pdn")]
+    Check(check::Args),
+    /// Write games as clean PDN 3.0 in UTF-8
+    #[command(after_help = "Example: damka pdn convert old.pdn --output clean.pdn")]
+    Convert(convert::Args),
+}
+
+pub(crate) fn run(command: &Command) -> Outcome {
+    match command {
+        Command::Check(args) => check::run(args),
+        Command::Convert(args) => convert::run(args),
+    }
+}
+
+/// The game in which `moves` have led to `end`.
+pub(crate) fn record<'a>(
+    end: &dyn GameState,
+    moves: &[MoveId],
+    tags: impl Iterator<Item = (&'a str, &'a str)>,
+) -> Game {
+    let (mut game, mut state) = (Game::default(), end.fork());
+    while state.undo() {}
+    game.set_tag("Event", "?");
+    game.set_tag(
+        "Date",
+        jiff::Timestamp::now().strftime("%Y.%m.%d").to_string(),
+    );
+    game.set_tag("Result", "*");
+    tags.for_each(|(name, value)| game.set_tag(name, value));
+    game.set_start(&*state);
+    for &id in moves {
+        game.push_move(&*state, id);
+        state.play(id);
+    }
+    end.outcome()
+        .into_iter()
+        .for_each(|outcome| game.set_result(outcome.payoffs[0]));
+    game
+}

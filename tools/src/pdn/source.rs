@@ -1,0 +1,232 @@
+//! The games of some files, each with its variant.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::{fmt, thread};
+
+use crossbeam::channel;
+use damka_engine::GameSpec;
+use damka_engine::draughts::Variant;
+use damka_protocol::pdn::{self, Cause, Fit, Fitter, Game, Reader};
+use serde::Serialize;
+
+use crate::failure::{Failure, Outcome};
+use crate::support::files::FileError;
+
+/// Games go from the reading thread to the replaying ones in batches of about this much text.
+const BATCH_BYTES: u64 = 1 << 16;
+
+#[derive(Debug, thiserror::Error)]
+enum Error {
+    #[error("--game: PDN is for draughts, not for {0}")]
+    NotDraughts(GameSpec),
+    #[error("{} is also being read; name another file to write", .0.display())]
+    Overwrite(PathBuf),
+    #[error("{0} games are damaged or illegal")]
+    Faulty(u64),
+}
+
+/// Files of games.
+pub(crate) struct Source<'a> {
+    /// `-` is stdin.
+    paths: &'a [PathBuf],
+    /// The variant of games whose tags name none.
+    assumed: Option<&'static Variant>,
+}
+
+/// A game that could be read.
+pub(crate) struct Entry {
+    pub(crate) game: Game,
+    pub(crate) variant: &'static Variant,
+    /// Every variant that suits it as well, that one included.
+    pub(crate) fitting: Vec<&'static Variant>,
+    /// What stops the main line, if anything does.
+    pub(crate) fault: Option<pdn::Error>,
+}
+
+/// A remark on a place in a file.
+#[derive(Serialize)]
+pub(crate) struct Problem {
+    file: String,
+    line: u64,
+    cause: String,
+}
+
+impl Problem {
+    pub(crate) fn new(path: &Path, line: u64, cause: impl fmt::Display) -> Self {
+        Self {
+            file: path.display().to_string(),
+            line,
+            cause: cause.to_string(),
+        }
+    }
+
+    pub(crate) fn of(path: &Path, error: &pdn::Error) -> Self {
+        Self::new(path, error.line, &error.cause)
+    }
+
+    /// How a command ends that has met `count` faulty games.
+    pub(crate) fn outcome(count: u64) -> Outcome {
+        match count {
+            0 => Ok(()),
+            _ => Err(Failure::Fault(Error::Faulty(count).into())),
+        }
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}, line {}: {}", self.file, self.line, self.cause)
+    }
+}
+
+impl Entry {
+    /// Says which variant was taken, if the moves leave a choice.
+    pub(crate) fn doubt(&self) -> Option<String> {
+        let others = Vec::from_iter(
+            self.fitting
+                .iter()
+                .map(|it| it.name())
+                .filter(|&it| it != self.variant.name()),
+        );
+        let (taken, list) = (self.variant.name(), others.join(", "));
+        (!others.is_empty())
+            .then(|| format!("no GameType; taken as {taken}, but it also fits {list}"))
+    }
+}
+
+/// Settles the variants of the games of one file, which are usually all the same.
+#[derive(Default)]
+pub(crate) struct Games {
+    /// How many games each variant has fitted.
+    votes: BTreeMap<&'static str, u64>,
+}
+
+impl Games {
+    pub(crate) fn enter(
+        &mut self,
+        game: Game,
+        Fit {
+            variants, fault, ..
+        }: Fit,
+    ) -> Entry {
+        for variant in variants.iter().filter(|_| fault.is_none()) {
+            *self.votes.entry(variant.name()).or_default() += 1;
+        }
+        let favourite = variants
+            .iter()
+            .rev()
+            .max_by_key(|it| self.votes.get(it.name()));
+        Entry {
+            game,
+            variant: favourite.expect("a fit has a variant"),
+            fitting: variants,
+            fault,
+        }
+    }
+}
+
+impl<'a> Source<'a> {
+    pub(crate) fn new(paths: &'a [PathBuf], game: Option<&GameSpec>) -> Result<Self, Failure> {
+        let variant = |game: &GameSpec| {
+            game.variant()
+                .ok_or_else(|| Error::NotDraughts(game.clone()))
+        };
+        Ok(Self {
+            paths,
+            assumed: game.map(variant).transpose()?,
+        })
+    }
+
+    /// Writing over a file would lose its damaged games.
+    pub(crate) fn refuse_as_output(&self, output: &Path) -> Outcome {
+        let real = |path: &Path| fs::canonicalize(path).ok();
+        match real(output).is_some_and(|it| {
+            self.paths
+                .iter()
+                .any(|path| real(path).as_ref() == Some(&it))
+        }) {
+            true => Err(Error::Overwrite(output.to_owned()).into()),
+            false => Ok(()),
+        }
+    }
+
+    /// Gives `visit` every game in order, or why it cannot be read.
+    pub(crate) fn each(
+        &self,
+        mut visit: impl FnMut(&Path, Result<Entry, pdn::Error>) -> Outcome,
+    ) -> Outcome {
+        for path in self.paths {
+            let unreadable = FileError::of("read", path);
+            let input: Box<dyn Read + Send> = match path.as_os_str() == "-" {
+                true => Box::new(io::stdin()),
+                false => Box::new(File::open(path).map_err(&unreadable)?),
+            };
+            let mut games = Games::default();
+            self.fit_all(input, |read| match read {
+                Err(pdn::Error {
+                    cause: Cause::Io(error),
+                    ..
+                }) => Err(unreadable(error).into()),
+                read => visit(path, read.map(|(game, fit)| games.enter(game, fit))),
+            })?;
+        }
+        Ok(())
+    }
+
+    /// One thread reads, and the batches go to the replaying threads in turn, which keeps their order.
+    fn fit_all(
+        &self,
+        input: impl Read + Send,
+        mut visit: impl FnMut(Result<(Game, Fit), pdn::Error>) -> Outcome,
+    ) -> Outcome {
+        thread::scope(|scope| {
+            let (mut inboxes, mut outboxes) = (Vec::new(), Vec::new());
+            for _ in 0..thread::available_parallelism()
+                .map_or(1, usize::from)
+                .min(4)
+            {
+                let (inbox, batches) = channel::bounded::<Vec<Result<Game, pdn::Error>>>(1);
+                let (fitted, outbox) = channel::bounded(1);
+                thread::Builder::new().spawn_scoped(scope, move || {
+                    let mut fitter = Fitter::default();
+                    let mut fit = |game| {
+                        let fit = fitter.fit(&game, self.assumed);
+                        (game, fit)
+                    };
+                    (batches.iter()).try_for_each(|batch| {
+                        fitted
+                            .send(Vec::from_iter(batch.into_iter().map(|it| it.map(&mut fit))))
+                            .ok()
+                    })
+                })?;
+                inboxes.push(inbox);
+                outboxes.push(outbox);
+            }
+            thread::Builder::new().spawn_scoped(scope, move || {
+                let mut reader = Reader::new(input);
+                inboxes
+                    .iter()
+                    .cycle()
+                    .try_for_each(|inbox| inbox.send(next_batch(&mut reader)?).ok())
+            })?;
+            let batches = outboxes
+                .iter()
+                .cycle()
+                .map_while(|outbox| outbox.recv().ok());
+            batches.flatten().try_for_each(&mut visit)
+        })
+    }
+}
+
+fn next_batch(reader: &mut Reader<impl Read>) -> Option<Vec<Result<Game, pdn::Error>>> {
+    let (mut batch, start) = (Vec::new(), reader.bytes_read());
+    while reader.bytes_read() - start < BATCH_BYTES
+        && let Some(game) = reader.next()
+    {
+        batch.push(game);
+    }
+    (!batch.is_empty()).then_some(batch)
+}

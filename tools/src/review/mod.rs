@@ -1,0 +1,127 @@
+//! `damka analyse FILE`: where the games of a file went wrong.
+
+mod annotate;
+mod judgement;
+mod report;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use damka_engine::{DrawRules, GameSpec, Limits};
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::json;
+
+use self::judgement::Review;
+use crate::failure::Outcome;
+use crate::flags::{OutputFlag, SearchFlags};
+use crate::inspect::score_json;
+use crate::pdn::{Problem, Source};
+use crate::support::destination::Destination;
+use crate::support::parallel::Crew;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "For a file of games")]
+pub(crate) struct Files {
+    /// Annotate the games in these PDN files; - is stdin
+    #[arg(value_name = "FILE", conflicts_with_all = ["fen", "moves", "multipv", "trace"])]
+    pub(crate) games: Vec<PathBuf>,
+    /// Write the annotated games here, and print only the summaries [default: stdout]
+    #[arg(long, short, value_name = "FILE", requires = "games")]
+    output: Option<PathBuf>,
+    /// Also write a report with diagrams and a graph of the score
+    #[arg(long, value_name = "FILE", requires = "games")]
+    html: Option<PathBuf>,
+}
+
+/// How to look at each position.
+pub(crate) struct Method<'a> {
+    /// For games whose tags name none.
+    pub(crate) game: Option<&'a GameSpec>,
+    pub(crate) draws: DrawRules,
+    pub(crate) search: &'a SearchFlags,
+    pub(crate) limits: Limits,
+}
+
+pub(crate) fn run(files: &Files, method: &Method<'_>, output: OutputFlag) -> Outcome {
+    let source = Source::new(&files.games, method.game)?;
+    files
+        .output
+        .iter()
+        .chain(&files.html)
+        .try_for_each(|path| source.refuse_as_output(path))?;
+    let prints_games = files.output.is_none() && !output.json;
+    let mut games = (prints_games || files.output.is_some())
+        .then(|| Destination::open(files.output.as_deref()))
+        .transpose()?;
+    let mut page = files
+        .html
+        .as_deref()
+        .map(|path| Destination::open(Some(path)))
+        .transpose()?;
+    page.iter_mut()
+        .try_for_each(|page| page.write(&report::head()))?;
+
+    let crew = Crew::new(method.search.engine_for_each_thread()?)?;
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} moves")?;
+    let (mut number, mut faulty) = (0_u64, 0);
+    let say = |path: &Path, line, remark: String| {
+        writeln!(io::stderr(), "{}", Problem::new(path, line, remark))
+    };
+    source.each(|path, read| {
+        number += 1;
+        if let Some(fault) = read
+            .as_ref()
+            .map_or_else(Some, |entry| entry.fault.as_ref())
+        {
+            faulty += 1;
+            say(path, fault.line, fault.cause.to_string())?;
+        }
+        let Ok(mut entry) = read else { return Ok(()) };
+        if let Some(doubt) = entry.doubt().filter(|_| entry.fault.is_none()) {
+            say(path, entry.game.line, doubt)?;
+        }
+        let bar = ProgressBar::new(0)
+            .with_style(style.clone())
+            .with_message(format!("game {number}"));
+        let review = Review::of(
+            &entry.game,
+            entry.variant.spec().start(method.draws),
+            &method.limits,
+            &crew,
+            &bar,
+        );
+        bar.finish_and_clear();
+        page.iter_mut()
+            .try_for_each(|page| page.write(&report::section(&entry.game, &review)))?;
+        if !prints_games {
+            print_summary(output, number, &review)?;
+        }
+        annotate::add_review(&mut entry.game, &review);
+        games
+            .iter_mut()
+            .try_for_each(|games| games.write(&entry.game.to_string()))
+    })?;
+    games
+        .into_iter()
+        .chain(page)
+        .try_for_each(Destination::finish)?;
+    Problem::outcome(faulty)
+}
+
+fn print_summary(output: OutputFlag, number: u64, review: &Review) -> io::Result<()> {
+    let mut lines = vec![format!("game {number}")];
+    lines.extend(review.players.iter().map(|player| format!("  {player}")));
+    lines.extend(
+        review
+            .faults()
+            .map(|(step, mark)| format!("  {}{} {}", step.label(), mark.sign(), step.remark(mark))),
+    );
+    let moves = review.steps.iter().map(|step| {
+        json!({
+            "move": step.name(), "player": format!("p{}", step.seat() + 1), "score": score_json(step.score),
+            "best_line": step.better_line(), "best_score": score_json(step.best.score), "mark": step.mark().map(|it| it.word()),
+        })
+    });
+    let game = review.spec.to_string();
+    output.print(lines.join("\n"), json!({ "number": number, "game": game, "players": review.players, "moves": Vec::from_iter(moves) }))
+}

@@ -1,0 +1,139 @@
+//! Searches for the page: a JSON line for each report, until the search ends or the page leaves.
+
+use std::convert::Infallible;
+use std::pin::Pin;
+use std::sync::Arc;
+use std::task::{Context, Poll};
+use std::time::Duration;
+
+use damka_engine::{Control, Engine, GameState, Limits, MAX_LEVEL, Report, Settings};
+use hyper::body::{Body, Bytes, Frame};
+use parking_lot::Mutex;
+use serde::Deserialize;
+use serde_json::json;
+use tokio::sync::{Semaphore, mpsc};
+use tokio::{task, time};
+
+use super::Site;
+use super::api::{Position, Refusal};
+use crate::failure::Failure;
+use crate::flags::engine_with;
+use crate::inspect::{move_names, score_json};
+
+/// One to play, and one to analyse.
+const ENGINES: usize = 2;
+/// Long enough for a search that was just abandoned to hand its engine back.
+const WAIT_FOR_AN_ENGINE: Duration = Duration::from_secs(2);
+const MAX_MILLISECONDS: u64 = 60_000;
+const MAX_LINES: usize = 5;
+/// Reports beyond these are dropped while the page does not read.
+const BACKLOG: usize = 64;
+
+pub(super) struct Engines {
+    idle: Mutex<Vec<Engine>>,
+    /// A permit for each of those.
+    permits: Arc<Semaphore>,
+}
+
+impl Engines {
+    pub(super) fn new(settings: &Settings, hash_mib: usize) -> Result<Self, Failure> {
+        let engines = (0..ENGINES).map(|_| engine_with(settings.clone(), hash_mib));
+        Ok(Self {
+            idle: Mutex::new(engines.collect::<Result<_, _>>()?),
+            permits: Arc::new(Semaphore::new(ENGINES)),
+        })
+    }
+}
+
+#[derive(Deserialize)]
+struct Request {
+    #[serde(flatten)]
+    position: Position,
+    movetime: u64,
+    search: Option<String>,
+    /// With a level it plays, and without one it analyses.
+    level: Option<u8>,
+    #[serde(default)]
+    lines: usize,
+}
+
+/// The body of the response. Dropping it stops the search.
+pub(super) struct Reports {
+    lines: mpsc::Receiver<Bytes>,
+    control: Control,
+}
+
+impl Body for Reports {
+    type Data = Bytes;
+    type Error = Infallible;
+
+    fn poll_frame(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+    ) -> Poll<Option<Result<Frame<Bytes>, Infallible>>> {
+        self.lines
+            .poll_recv(context)
+            .map(|line| line.map(Frame::data).map(Ok))
+    }
+}
+
+impl Drop for Reports {
+    fn drop(&mut self) {
+        self.control.stop();
+    }
+}
+
+pub(super) async fn start(site: Arc<Site>, body: &[u8]) -> Result<Reports, Refusal> {
+    let request: Request = serde_json::from_slice(body)?;
+    let (state, _) = request.position.state(&site)?;
+    let algorithm = request
+        .search
+        .as_deref()
+        .unwrap_or("auto")
+        .parse()
+        .map_err(|_| Refusal::NotOffered("search"))?;
+    let mut limits = Limits::default();
+    limits.move_time = Some(Duration::from_millis(
+        request.movetime.min(MAX_MILLISECONDS),
+    ));
+    limits.analyse = request.level.is_none();
+
+    let permit = time::timeout(
+        WAIT_FOR_AN_ENGINE,
+        Arc::clone(&site.engines.permits).acquire_owned(),
+    )
+    .await;
+    let permit = permit.ok().and_then(Result::ok).ok_or(Refusal::Busy)?;
+    let mut engine = site.engines.idle.lock().pop().ok_or(Refusal::Busy)?;
+    let settings = &mut engine.settings;
+    (settings.algorithm, settings.multi_pv) = (algorithm, request.lines.clamp(1, MAX_LINES));
+    settings.level = request.level.unwrap_or(MAX_LEVEL).clamp(1, MAX_LEVEL);
+
+    let ((sender, lines), control) = (mpsc::channel(BACKLOG), Control::new());
+    let reports = Reports {
+        lines,
+        control: control.clone(),
+    };
+    task::spawn_blocking(move || {
+        // A weak level would otherwise misjudge every game in the same way.
+        if state.plies() < state.spec().seats() {
+            engine.new_game();
+        }
+        let last = engine.search(&*state, &limits, &control, &mut |report| {
+            let _ = sender.try_send(line_of(&*state, report));
+        });
+        site.engines.idle.lock().push(engine);
+        drop(permit);
+        let _ = sender.blocking_send(line_of(&*state, &last));
+    });
+    Ok(reports)
+}
+
+fn line_of(state: &dyn GameState, report: &Report) -> Bytes {
+    let lines = (report.lines.iter()).map(
+        |line| json!({ "score": score_json(line.score), "pv": move_names(state, &line.moves) }),
+    );
+    let line =
+        json!({ "depth": report.depth, "nodes": report.nodes, "lines": Vec::from_iter(lines) });
+    format!("{line}\n").into()
+}
