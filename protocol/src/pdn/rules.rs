@@ -1,7 +1,7 @@
 //! Where the syntax tree meets the rules: recording a game and replaying one.
 
 use damka_engine::draughts::Variant;
-use damka_engine::{GameState, MoveId};
+use damka_engine::{GameState, MoveError, MoveId};
 
 use super::{Cause, Element, Error, Game, Move, MoveNumber};
 
@@ -89,13 +89,8 @@ impl Game {
         mut visit: impl FnMut(&dyn GameState, MoveId),
     ) -> Result<(), Error> {
         let mut line = self.line;
-        state.reset();
-        if let Some(fen) = self.tag("FEN").filter(|fen| !fen.trim().is_empty()) {
-            state
-                .set_fen(fen)
-                .map_err(|error| Cause::from(error).at(line))?;
-        }
-        for element in &self.body {
+        self.set_up(state)?;
+        for (place, element) in self.body.iter().enumerate() {
             match element {
                 Element::Setup(fen) => {
                     state
@@ -104,7 +99,7 @@ impl Game {
                 }
                 Element::Move(played) => {
                     line = played.line;
-                    let id = (state.parse_move(&played.text))
+                    let id = find_move(state, &played.text, &self.body[place + 1..])
                         .map_err(|error| Cause::from(error).at(line))?;
                     visit(state, id);
                     state.play(id);
@@ -113,5 +108,45 @@ impl Game {
             }
         }
         Ok(())
+    }
+
+    /// Puts `state` in the game's first position. If the side to move is `?`, the first move tells.
+    pub(super) fn set_up(&self, state: &mut dyn GameState) -> Result<(), Error> {
+        state.reset();
+        let result = match self.tag("FEN").map(str::trim) {
+            None | Some("") => Ok(()),
+            Some(fen) if fen.starts_with('?') => {
+                let first = self.moves().next().map_or("", |played| &played.text);
+                let is_black = state.set_fen(&fen.replacen('?', "B", 1)).is_ok() && state.parse_move(first).is_ok();
+                state.set_fen(&fen.replacen('?', if is_black { "B" } else { "W" }, 1))
+            }
+            Some(fen) => state.set_fen(fen),
+        };
+        result.map_err(|error| Cause::from(error).at(self.line))
+    }
+}
+
+/// People write only the ends of a capture even where those leave a choice. The moves that follow
+/// often show which was played.
+pub(super) fn find_move(state: &mut dyn GameState, text: &str, rest: &[Element]) -> Result<MoveId, MoveError> {
+    /// Bounds the work for a game that is full of such captures.
+    const ELEMENTS_AHEAD: usize = 400;
+    let found = state.parse_move(text);
+    let Err(MoveError::Ambiguous { candidates, .. }) = &found else {
+        return found;
+    };
+    let rest = rest.iter().take(ELEMENTS_AHEAD).take_while(|it| !matches!(it, Element::Setup(_)));
+    let (plies, mut reaches) = (state.plies(), Vec::new());
+    for name in candidates {
+        let id = state.parse_move(name)?;
+        state.play(id);
+        let fails = |it: &Element| matches!(it, Element::Move(next) if state.play_text(&next.text).is_err());
+        reaches.push((rest.clone().position(fails).unwrap_or(usize::MAX), id));
+        while state.plies() > plies && state.undo() {}
+    }
+    reaches.sort_unstable();
+    match reaches[..] {
+        [.., (second, _), (furthest, id)] if furthest > second => Ok(id),
+        _ => found,
     }
 }

@@ -2,6 +2,7 @@
 
 use damka_engine::{DrawRules, GameState, MoveId};
 
+use super::rules::find_move;
 use super::{Cause, Element, Error, Game};
 
 impl Game {
@@ -20,13 +21,12 @@ impl Game {
         if self.variant().is_none() {
             self.set_start(state);
         }
-        if let Some(fen) = self.tag("FEN").filter(|fen| !fen.trim().is_empty()) {
-            match state.set_fen(fen) {
-                Err(error) => return vec![Cause::from(error).at(self.line)],
-                // The side to move is not ours to make up.
-                Ok(()) if fen.trim_start().starts_with('?') => {}
-                Ok(()) => self.set_tag("FEN", state.fen()),
-            }
+        if let Err(error) = self.set_up(state) {
+            return vec![error];
+        }
+        // An unknown side to move is not ours to make up.
+        if self.tag("FEN").is_some_and(|fen| !fen.trim_start().starts_with('?')) {
+            self.set_tag("FEN", state.fen());
         }
         let mut faults = Vec::new();
         tidy_line(&mut self.body, state, self.line, &mut faults);
@@ -36,18 +36,17 @@ impl Game {
 
 /// Leaves `state` where the line ends.
 fn tidy_line(
-    elements: &mut [Element],
+    mut elements: &mut [Element],
     state: &mut dyn GameState,
     mut line: u64,
     faults: &mut Vec<Error>,
 ) {
     let mut last: Option<MoveId> = None;
-    for element in elements {
+    while let Some(element) = elements.split_off_first_mut() {
         let step: Result<(), Cause> = match element {
             Element::Move(played) => {
                 line = played.line;
-                state
-                    .parse_move(&played.text)
+                find_move(state, &played.text, elements)
                     .map_err(Cause::from)
                     .map(|id| {
                         (played.text, last) = (state.move_name(id), Some(id));

@@ -93,7 +93,7 @@ pub(super) fn run(args: &Args) -> Outcome {
             String::new()
         };
         text += &format!(
-            "\n{doubtful} have no GameType and fit several variants{list}; --game settles that"
+            "\nwithout a GameType, several variants{list} fit {doubtful} of them; --game settles that"
         );
     }
     let json = json!({

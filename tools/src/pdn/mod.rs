@@ -4,7 +4,7 @@ mod check;
 mod convert;
 mod source;
 
-pub(crate) use source::{Entry, Games, Problem, Source};
+pub(crate) use source::{Entry, Poll, Problem, Source, with_fit};
 
 use damka_engine::{GameState, MoveId};
 use damka_protocol::pdn::Game;

@@ -1,5 +1,6 @@
 //! The games of some files, each with its variant.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -24,7 +25,7 @@ enum Error {
     NotDraughts(GameSpec),
     #[error("{} is also being read; name another file to write", .0.display())]
     Overwrite(PathBuf),
-    #[error("{0} games are damaged or illegal")]
+    #[error("damaged or illegal games: {0}")]
     Faulty(u64),
 }
 
@@ -97,34 +98,54 @@ impl Entry {
     }
 }
 
-/// Settles the variants of the games of one file, which are usually all the same.
-#[derive(Default)]
-pub(crate) struct Games {
-    /// How many games each variant has fitted.
-    votes: BTreeMap<&'static str, u64>,
+/// A game with the variants that suit it, or why it cannot be read.
+pub(crate) type Fitted = Result<(Game, Fit), pdn::Error>;
+
+pub(crate) fn with_fit(game: Game, fitter: &mut Fitter, assumed: Option<&'static Variant>) -> (Game, Fit) {
+    let fit = fitter.fit(&game, assumed);
+    (game, fit)
 }
 
-impl Games {
-    pub(crate) fn enter(
-        &mut self,
-        game: Game,
-        Fit {
-            variants, fault, ..
-        }: Fit,
-    ) -> Entry {
-        for variant in variants.iter().filter(|_| fault.is_none()) {
-            *self.votes.entry(variant.name()).or_default() += 1;
+/// Settles the variants of the games of one file, which are usually all the same.
+#[derive(Default)]
+pub(crate) struct Poll {
+    /// How many games each variant has fitted.
+    votes: BTreeMap<&'static str, u64>,
+    fitter: Fitter,
+}
+
+impl Poll {
+    /// The next games of the file. They all have their say before any is settled.
+    pub(crate) fn settle(&mut self, games: Vec<Fitted>) -> Vec<Result<Entry, pdn::Error>> {
+        for (_, fit) in games.iter().flatten().filter(|(_, fit)| fit.fault.is_none()) {
+            // Any small position also fits a larger board, which says nothing for that board.
+            for variant in fit.variants.iter().filter(|it| it.size() == fit.variants[0].size()) {
+                *self.votes.entry(variant.name()).or_default() += 1;
+            }
         }
-        let favourite = variants
-            .iter()
-            .rev()
-            .max_by_key(|it| self.votes.get(it.name()));
-        Entry {
-            game,
-            variant: favourite.expect("a fit has a variant"),
-            fitting: variants,
-            fault,
+        games.into_iter().map(|read| read.map(|(game, fit)| self.enter(game, fit))).collect()
+    }
+
+    fn enter(&mut self, game: Game, mut fit: Fit) -> Entry {
+        let mut variant = self.favourite(fit.variants.iter().copied());
+        // A mistyped position is often legal on some other board.
+        if game.moves().next().is_none() {
+            let usual = self.favourite(Variant::all().iter());
+            if self.votes(usual) > 10 * self.votes(variant) {
+                fit = self.fitter.fit(&game, Some(usual));
+                variant = fit.variants[0];
+            }
         }
+        Entry { game, variant, fitting: fit.variants, fault: fit.fault }
+    }
+
+    fn votes(&self, variant: &Variant) -> u64 {
+        self.votes.get(variant.name()).copied().unwrap_or(0)
+    }
+
+    /// The first of those with the most votes.
+    fn favourite(&self, variants: impl Iterator<Item = &'static Variant>) -> &'static Variant {
+        variants.min_by_key(|it| Reverse(self.votes(it))).expect("a fit has a variant")
     }
 }
 
@@ -164,13 +185,12 @@ impl<'a> Source<'a> {
                 true => Box::new(io::stdin()),
                 false => Box::new(File::open(path).map_err(&unreadable)?),
             };
-            let mut games = Games::default();
-            self.fit_all(input, |read| match read {
-                Err(pdn::Error {
-                    cause: Cause::Io(error),
-                    ..
-                }) => Err(unreadable(error).into()),
-                read => visit(path, read.map(|(game, fit)| games.enter(game, fit))),
+            let mut poll = Poll::default();
+            self.fit_all(input, |batch| {
+                poll.settle(batch).into_iter().try_for_each(|read| match read {
+                    Err(pdn::Error { cause: Cause::Io(error), .. }) => Err(unreadable(error).into()),
+                    read => visit(path, read),
+                })
             })?;
         }
         Ok(())
@@ -180,7 +200,7 @@ impl<'a> Source<'a> {
     fn fit_all(
         &self,
         input: impl Read + Send,
-        mut visit: impl FnMut(Result<(Game, Fit), pdn::Error>) -> Outcome,
+        visit: impl FnMut(Vec<Fitted>) -> Outcome,
     ) -> Outcome {
         thread::scope(|scope| {
             let (mut inboxes, mut outboxes) = (Vec::new(), Vec::new());
@@ -192,10 +212,7 @@ impl<'a> Source<'a> {
                 let (fitted, outbox) = channel::bounded(1);
                 thread::Builder::new().spawn_scoped(scope, move || {
                     let mut fitter = Fitter::default();
-                    let mut fit = |game| {
-                        let fit = fitter.fit(&game, self.assumed);
-                        (game, fit)
-                    };
+                    let mut fit = |game| with_fit(game, &mut fitter, self.assumed);
                     (batches.iter()).try_for_each(|batch| {
                         fitted
                             .send(Vec::from_iter(batch.into_iter().map(|it| it.map(&mut fit))))
@@ -212,11 +229,11 @@ impl<'a> Source<'a> {
                     .cycle()
                     .try_for_each(|inbox| inbox.send(next_batch(&mut reader)?).ok())
             })?;
-            let batches = outboxes
+            let mut batches = outboxes
                 .iter()
                 .cycle()
                 .map_while(|outbox| outbox.recv().ok());
-            batches.flatten().try_for_each(&mut visit)
+            batches.try_for_each(visit)
         })
     }
 }

@@ -55,7 +55,7 @@ pub(super) fn section(game: &Game, review: &Review) -> String {
                         (diagram(review, step))
                         figcaption {
                             b class=(mark.word()) { (step.label()) (mark.sign()) } " " (step.remark(mark))
-                            br; span.quiet { (step.better_line().join(" ")) }
+                            br; span.quiet.moves { @for name in step.better_line() { span { (name) } " " } }
                         }
                     }
                 }

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::Site;
 use super::http::MAX_BODY_BYTES;
 use crate::flags::play_all;
-use crate::pdn::{Entry, Games, record};
+use crate::pdn::{Entry, Poll, record, with_fit};
 
 const MAX_PLIES: usize = 5_000;
 const MAX_GAMES: usize = 1_000;
@@ -97,15 +97,12 @@ pub(super) fn position(site: &Site, body: &[u8]) -> Result<Value, Refusal> {
 
 /// The main line of each game, as far as it can be played.
 pub(super) fn read_pdn(_: &Site, body: &[u8]) -> Result<Value, Refusal> {
-    let (mut fitter, mut file, mut reader) =
-        (Fitter::default(), Games::default(), Reader::new(body));
+    let (mut fitter, mut reader) = (Fitter::default(), Reader::new(body));
+    let fitted = reader.by_ref().take(MAX_GAMES).map(|read| read.map(|game| with_fit(game, &mut fitter, None)));
     let (mut games, mut problems) = (Vec::new(), Vec::new());
-    for read in reader.by_ref().take(MAX_GAMES) {
+    for read in Poll::default().settle(fitted.collect()) {
         match read {
-            Ok(game) => {
-                let fit = fitter.fit(&game, None);
-                games.push(describe(&file.enter(game, fit), &mut fitter));
-            }
+            Ok(entry) => games.push(describe(&entry, &mut fitter)),
             Err(error) => problems.push(error.to_string()),
         }
     }

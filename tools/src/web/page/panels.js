@@ -105,5 +105,6 @@ export function showAnalysis({ game, position, isTurned }, report, play) {
   bar.classList.toggle("turned", isTurned !== (game.bottom === 1));
   bar.style.setProperty("--own", `var(--${game.players[owner]})`);
   bar.style.setProperty("--rival", game.players.length === 2 ? `var(--${game.players[1]})` : "#888");
+  if (bar.classList.contains("idle")) bar.style.removeProperty("--share");
   if (report?.lines[0]) bar.style.setProperty("--share", `${describe(report.lines[0].score, sign).share}%`);
 }
