@@ -51,10 +51,7 @@ fn check_names_each_fault_and_reads_on() {
 
     let text = scratch.type_in("pdn check -", MIXED).stdout;
     assert_has(&text, "-, line 9: unexpected `what?`");
-    assert_has(
-        &text,
-        "without a GameType, several variants (russian, ",
-    );
+    assert_has(&text, "without a GameType, several variants (russian, ");
     assert_eq!(
         scratch.run("pdn check g.pdn --game pool --json").result()["ambiguous"],
         0
@@ -68,9 +65,15 @@ fn check_names_each_fault_and_reads_on() {
 #[test]
 fn a_game_that_fits_several_variants_follows_the_others_of_its_file() {
     let check = |text: &str| Scratch::new().type_in("pdn check - --json", text).result();
-    assert_eq!(check("[FEN \"W:WK1:BK32\"] * 1. 21-17 12-15 *")["variants"], json!({ "italian": 2 }));
+    assert_eq!(
+        check("[FEN \"W:WK1:BK32\"] * 1. 21-17 12-15 *")["variants"],
+        json!({ "italian": 2 })
+    );
     let problems = "[FEN \"W:W5:B28\"] *".repeat(20) + "[FEN \"W:W9:B30\"] *";
-    assert_has(&check(&problems)["problems"].to_string(), "30 stands on its crowning row");
+    assert_has(
+        &check(&problems)["problems"].to_string(),
+        "30 stands on its crowning row",
+    );
 }
 
 #[test]

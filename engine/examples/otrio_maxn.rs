@@ -24,7 +24,9 @@ struct Search {
 
 fn members(slots: u32) -> impl Iterator<Item = u32> {
     let rests = std::iter::successors(Some(slots), |&rest| Some(rest & rest.wrapping_sub(1)));
-    rests.take_while(|&rest| rest != 0).map(|rest| rest & rest.wrapping_neg())
+    rests
+        .take_while(|&rest| rest != 0)
+        .map(|rest| rest & rest.wrapping_neg())
 }
 
 fn seen_from_before(end: usize) -> usize {
@@ -44,12 +46,20 @@ impl Search {
         let image = |symmetry: u32, slot| {
             let flip = |bit: u32, it: u32| if symmetry & bit == 0 { it } else { 2 - it };
             let [size, row, column] = point(slot);
-            let (row, column) = if symmetry & 8 == 0 { (row, column) } else { (column, row) };
+            let (row, column) = if symmetry & 8 == 0 {
+                (row, column)
+            } else {
+                (column, row)
+            };
             1 << (9 * flip(1, size) + 3 * flip(2, row) + flip(4, column))
         };
         let images = |symmetry| {
             [0, 9, 18].map(|shift| {
-                std::array::from_fn(|cells| members((cells as u32) << shift).map(|it| image(symmetry, it.ilog2())).sum::<u32>())
+                std::array::from_fn(|cells| {
+                    members((cells as u32) << shift)
+                        .map(|it| image(symmetry, it.ilog2()))
+                        .sum::<u32>()
+                })
             })
         };
         Self {
@@ -80,17 +90,30 @@ impl Search {
                 let held = (line & own).count_ones();
                 useful[player] |= line;
                 threats[player] |= if held == 2 { line & !own } else { 0 };
-                members(line & !own).for_each(|slot| weights[slot.ilog2() as usize] += 1 + 2 * held * (1 + u32::from(player == 0)));
+                members(line & !own).for_each(|slot| {
+                    weights[slot.ilog2() as usize] += 1 + 2 * held * (1 + u32::from(player == 0))
+                });
             }
         }
         if threats[0] != 0 || lines == [0; 3] {
             return if threats[0] != 0 { 0 } else { DRAW };
         }
         let live = (useful[0] | useful[1] | useful[2]) & !taken;
-        let key = self.key([pieces[0] & useful[0], pieces[1] & useful[1], pieces[2] & useful[2], live], pieces);
-        let place = ((key as u64 ^ (key >> 60) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - TABLE_BITS)) as usize;
+        let key = self.key(
+            [
+                pieces[0] & useful[0],
+                pieces[1] & useful[1],
+                pieces[2] & useful[2],
+                live,
+            ],
+            pieces,
+        );
+        let place = ((key as u64 ^ (key >> 60) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+            >> (64 - TABLE_BITS)) as usize;
         let liking = self.liking;
-        let is_useless = |best: usize| (0..4).all(|end| liking[end] < liking[best] || liking[seen_from_before(end)] <= floor);
+        let is_useless = |best: usize| {
+            (0..4).all(|end| liking[end] < liking[best] || liking[seen_from_before(end)] <= floor)
+        };
         let (entry, stored) = (self.table[place], self.table[place] as usize % 4);
         if entry >> 3 == key && (entry & 4 != 0 || is_useless(stored)) {
             return stored;
@@ -103,7 +126,11 @@ impl Search {
             moves |= empty & live | members(empty & !live).next().unwrap_or(0);
         }
         // A move that leaves the next player a win needs no search.
-        let blocks = if threats[1].count_ones() == 1 { threats[1] } else { 0 };
+        let blocks = if threats[1].count_ones() == 1 {
+            threats[1]
+        } else {
+            0
+        };
         if threats[1] != 0 {
             (best, moves) = ((moves & !blocks != 0).then_some(1), moves & blocks);
         }
@@ -111,13 +138,22 @@ impl Search {
         moves.sort_by_key(|slot| std::cmp::Reverse(weights[slot.ilog2() as usize]));
         let ideal = if lines[0] == 0 { DRAW } else { 0 };
         let mut moves = moves.into_iter();
-        while best.is_none_or(|best| best != ideal && !is_useless(best)) && let Some(slot) = moves.next() {
+        while best.is_none_or(|best| best != ideal && !is_useless(best))
+            && let Some(slot) = moves.next()
+        {
             let floor = best.map_or(0, |best| liking[best]);
-            let end = seen_from_before(self.value([pieces[1], pieces[2], pieces[0] | slot], [lines[1], lines[2], lines[0]], floor));
-            best = best.filter(|&best| liking[best] > liking[end]).or(Some(end));
+            let end = seen_from_before(self.value(
+                [pieces[1], pieces[2], pieces[0] | slot],
+                [lines[1], lines[2], lines[0]],
+                floor,
+            ));
+            best = best
+                .filter(|&best| liking[best] > liking[end])
+                .or(Some(end));
         }
         let best = best.expect("with three players, each has a move until the board is full");
-        self.table[place] = key << 3 | u128::from(best == ideal || moves.len() == 0) << 2 | best as u128;
+        self.table[place] =
+            key << 3 | u128::from(best == ideal || moves.len() == 0) << 2 | best as u128;
         best
     }
 
@@ -125,14 +161,29 @@ impl Search {
     fn key(&self, [first, second, third, live]: [u32; 4], pieces: Pieces) -> u128 {
         let used = pieces.map(counts);
         let form = |(symmetry, images): (usize, &[[u32; 512]; 3])| {
-            let image = |slots: u32| (0..3).map(|size| images[size][(slots >> (9 * size)) as usize & 511]).sum::<u32>();
+            let image = |slots: u32| {
+                (0..3)
+                    .map(|size| images[size][(slots >> (9 * size)) as usize & 511])
+                    .sum::<u32>()
+            };
             let planes = [first | third, second | third, live];
-            let board = planes.into_iter().fold(1, |key, plane| key << 27 | u128::from(image(plane)));
-            let sizes = if symmetry & 1 == 0 { [0, 1, 2] } else { [2, 1, 0] };
+            let board = planes
+                .into_iter()
+                .fold(1, |key, plane| key << 27 | u128::from(image(plane)));
+            let sizes = if symmetry & 1 == 0 {
+                [0, 1, 2]
+            } else {
+                [2, 1, 0]
+            };
             let stock = used.iter().flat_map(|used| sizes.map(|size| used[size]));
             board << 18 | u128::from(stock.fold(0, |stock, used| stock << 2 | used))
         };
-        self.images.iter().enumerate().map(form).min().expect("there are symmetries")
+        self.images
+            .iter()
+            .enumerate()
+            .map(form)
+            .min()
+            .expect("there are symmetries")
     }
 }
 
@@ -147,6 +198,10 @@ fn main() -> ExitCode {
     };
     let (mut search, all_lines) = (Search::new(liking), [(1 << 49) - 1; 3]);
     let end = search.value([0; 3], all_lines, 0);
-    println!("{}, after {} positions", ["p1 wins", "p2 wins", "p3 wins", "a draw"][end], search.nodes);
+    println!(
+        "{}, after {} positions",
+        ["p1 wins", "p2 wins", "p3 wins", "a draw"][end],
+        search.nodes
+    );
     ExitCode::SUCCESS
 }

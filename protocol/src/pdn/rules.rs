@@ -117,7 +117,8 @@ impl Game {
             None | Some("") => Ok(()),
             Some(fen) if fen.starts_with('?') => {
                 let first = self.moves().next().map_or("", |played| &played.text);
-                let is_black = state.set_fen(&fen.replacen('?', "B", 1)).is_ok() && state.parse_move(first).is_ok();
+                let is_black = state.set_fen(&fen.replacen('?', "B", 1)).is_ok()
+                    && state.parse_move(first).is_ok();
                 state.set_fen(&fen.replacen('?', if is_black { "B" } else { "W" }, 1))
             }
             Some(fen) => state.set_fen(fen),
@@ -128,14 +129,21 @@ impl Game {
 
 /// People write only the ends of a capture even where those leave a choice. The moves that follow
 /// often show which was played.
-pub(super) fn find_move(state: &mut dyn GameState, text: &str, rest: &[Element]) -> Result<MoveId, MoveError> {
+pub(super) fn find_move(
+    state: &mut dyn GameState,
+    text: &str,
+    rest: &[Element],
+) -> Result<MoveId, MoveError> {
     /// Bounds the work for a game that is full of such captures.
     const ELEMENTS_AHEAD: usize = 400;
     let found = state.parse_move(text);
     let Err(MoveError::Ambiguous { candidates, .. }) = &found else {
         return found;
     };
-    let rest = rest.iter().take(ELEMENTS_AHEAD).take_while(|it| !matches!(it, Element::Setup(_)));
+    let rest = rest
+        .iter()
+        .take(ELEMENTS_AHEAD)
+        .take_while(|it| !matches!(it, Element::Setup(_)));
     let (plies, mut reaches) = (state.plies(), Vec::new());
     for name in candidates {
         let id = state.parse_move(name)?;

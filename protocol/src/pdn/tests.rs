@@ -307,11 +307,19 @@ fn tidying_reaches_into_variations_and_keeps_what_it_cannot_play() {
 #[test]
 fn later_moves_settle_an_ambiguous_capture_and_an_unknown_side_to_move() {
     let last_fen = |moves: &str| {
-        let (game, mut state) = (read_one(format!("[FEN \"?:WK47:B14,19,29,31,42\"] {moves}")), start("international"));
-        game.replay(&mut *state, |_, _| {}).ok().map(|()| state.fen())
+        let (game, mut state) = (
+            read_one(format!("[FEN \"?:WK47:B14,19,29,31,42\"] {moves}")),
+            start("international"),
+        );
+        game.replay(&mut *state, |_, _| {})
+            .ok()
+            .map(|()| state.fen())
     };
     assert_eq!(last_fen("47x36 14-20").as_deref(), Some("W:WK36:B20"));
     assert_eq!(last_fen("47x36 19-23").as_deref(), Some("W:WK36:B23"));
     assert_eq!(last_fen("47x36"), None);
-    assert_eq!(last_fen("42-48").as_deref(), Some("W:WK47:B14,19,29,31,K48"));
+    assert_eq!(
+        last_fen("42-48").as_deref(),
+        Some("W:WK47:B14,19,29,31,K48")
+    );
 }

@@ -25,7 +25,10 @@ impl Game {
             return vec![error];
         }
         // An unknown side to move is not ours to make up.
-        if self.tag("FEN").is_some_and(|fen| !fen.trim_start().starts_with('?')) {
+        if self
+            .tag("FEN")
+            .is_some_and(|fen| !fen.trim_start().starts_with('?'))
+        {
             self.set_tag("FEN", state.fen());
         }
         let mut faults = Vec::new();

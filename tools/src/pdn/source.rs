@@ -101,7 +101,11 @@ impl Entry {
 /// A game with the variants that suit it, or why it cannot be read.
 pub(crate) type Fitted = Result<(Game, Fit), pdn::Error>;
 
-pub(crate) fn with_fit(game: Game, fitter: &mut Fitter, assumed: Option<&'static Variant>) -> (Game, Fit) {
+pub(crate) fn with_fit(
+    game: Game,
+    fitter: &mut Fitter,
+    assumed: Option<&'static Variant>,
+) -> (Game, Fit) {
     let fit = fitter.fit(&game, assumed);
     (game, fit)
 }
@@ -117,13 +121,24 @@ pub(crate) struct Poll {
 impl Poll {
     /// The next games of the file. They all have their say before any is settled.
     pub(crate) fn settle(&mut self, games: Vec<Fitted>) -> Vec<Result<Entry, pdn::Error>> {
-        for (_, fit) in games.iter().flatten().filter(|(_, fit)| fit.fault.is_none()) {
+        for (_, fit) in games
+            .iter()
+            .flatten()
+            .filter(|(_, fit)| fit.fault.is_none())
+        {
             // Any small position also fits a larger board, which says nothing for that board.
-            for variant in fit.variants.iter().filter(|it| it.size() == fit.variants[0].size()) {
+            for variant in fit
+                .variants
+                .iter()
+                .filter(|it| it.size() == fit.variants[0].size())
+            {
                 *self.votes.entry(variant.name()).or_default() += 1;
             }
         }
-        games.into_iter().map(|read| read.map(|(game, fit)| self.enter(game, fit))).collect()
+        games
+            .into_iter()
+            .map(|read| read.map(|(game, fit)| self.enter(game, fit)))
+            .collect()
     }
 
     fn enter(&mut self, game: Game, mut fit: Fit) -> Entry {
@@ -136,7 +151,12 @@ impl Poll {
                 variant = fit.variants[0];
             }
         }
-        Entry { game, variant, fitting: fit.variants, fault: fit.fault }
+        Entry {
+            game,
+            variant,
+            fitting: fit.variants,
+            fault: fit.fault,
+        }
     }
 
     fn votes(&self, variant: &Variant) -> u64 {
@@ -145,7 +165,9 @@ impl Poll {
 
     /// The first of those with the most votes.
     fn favourite(&self, variants: impl Iterator<Item = &'static Variant>) -> &'static Variant {
-        variants.min_by_key(|it| Reverse(self.votes(it))).expect("a fit has a variant")
+        variants
+            .min_by_key(|it| Reverse(self.votes(it)))
+            .expect("a fit has a variant")
     }
 }
 
@@ -187,10 +209,15 @@ impl<'a> Source<'a> {
             };
             let mut poll = Poll::default();
             self.fit_all(input, |batch| {
-                poll.settle(batch).into_iter().try_for_each(|read| match read {
-                    Err(pdn::Error { cause: Cause::Io(error), .. }) => Err(unreadable(error).into()),
-                    read => visit(path, read),
-                })
+                poll.settle(batch)
+                    .into_iter()
+                    .try_for_each(|read| match read {
+                        Err(pdn::Error {
+                            cause: Cause::Io(error),
+                            ..
+                        }) => Err(unreadable(error).into()),
+                        read => visit(path, read),
+                    })
             })?;
         }
         Ok(())

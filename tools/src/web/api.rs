@@ -98,7 +98,10 @@ pub(super) fn position(site: &Site, body: &[u8]) -> Result<Value, Refusal> {
 /// The main line of each game, as far as it can be played.
 pub(super) fn read_pdn(_: &Site, body: &[u8]) -> Result<Value, Refusal> {
     let (mut fitter, mut reader) = (Fitter::default(), Reader::new(body));
-    let fitted = reader.by_ref().take(MAX_GAMES).map(|read| read.map(|game| with_fit(game, &mut fitter, None)));
+    let fitted = reader
+        .by_ref()
+        .take(MAX_GAMES)
+        .map(|read| read.map(|game| with_fit(game, &mut fitter, None)));
     let (mut games, mut problems) = (Vec::new(), Vec::new());
     for read in Poll::default().settle(fitted.collect()) {
         match read {
