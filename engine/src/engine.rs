@@ -110,7 +110,7 @@ impl Default for Settings {
 
 impl Settings {
     /// The weights that a search of `game` uses, if it uses a network.
-    pub fn weights_for(&self, game: &GameSpec) -> Option<Weights> {
+    pub(crate) fn weights_for(&self, game: &GameSpec) -> Option<Weights> {
         let own = self
             .weights
             .clone()

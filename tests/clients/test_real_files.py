@@ -42,7 +42,7 @@ class RealFiles(ClientTest):
                 count, cause = FAULTS.get(file.name, (0, ""))
                 self.assertEqual(found["games"] - found["legal"], count, found["problems"])
                 for problem in found["problems"]:
-                    self.assertIn(cause, problem["message"])
+                    self.assertIn(cause, problem["cause"])
 
     def test_no_game_is_missed(self):
         for file in self.files():

@@ -2,14 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
-use std::path::PathBuf;
 use std::time::Instant;
 
-use damka_engine::GameSpec;
 use damka_protocol::pdn::{Element, Fitter};
 use serde_json::json;
 
-use super::{Problem, Source};
+use super::{InputFlags, Problem};
 use crate::failure::Outcome;
 use crate::flags::OutputFlag;
 
@@ -18,12 +16,8 @@ const MAX_LISTED: usize = 10_000;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The files; - is stdin
-    #[arg(value_name = "FILE", required = true)]
-    files: Vec<PathBuf>,
-    /// The variant of games without a GameType [default: worked out from the moves]
-    #[arg(long, value_name = "SPEC")]
-    game: Option<GameSpec>,
+    #[command(flatten)]
+    input: InputFlags,
     #[command(flatten)]
     output: OutputFlag,
 }
@@ -40,7 +34,7 @@ pub(super) fn run(args: &Args) -> Outcome {
         }
         Ok(())
     };
-    Source::new(&args.files, args.game.as_ref())?.each(|path, read| {
+    args.input.source()?.each(|path, read| {
         games += 1;
         let mut entry = match read {
             Ok(entry) => entry,

@@ -3,28 +3,23 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use damka_engine::GameSpec;
 use damka_protocol::pdn::Fitter;
 
-use super::{Problem, Source};
+use super::{InputFlags, Problem};
 use crate::failure::Outcome;
 use crate::support::destination::Destination;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The files; - is stdin
-    #[arg(value_name = "FILE", required = true)]
-    files: Vec<PathBuf>,
-    /// The variant of games without a GameType [default: worked out from the moves]
-    #[arg(long, value_name = "SPEC")]
-    game: Option<GameSpec>,
+    #[command(flatten)]
+    input: InputFlags,
     /// The file to write [default: stdout]
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
 }
 
 pub(super) fn run(args: &Args) -> Outcome {
-    let source = Source::new(&args.files, args.game.as_ref())?;
+    let source = args.input.source()?;
     args.output
         .iter()
         .try_for_each(|path| source.refuse_as_output(path))?;

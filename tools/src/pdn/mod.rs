@@ -4,12 +4,16 @@ mod check;
 mod convert;
 mod source;
 
+use std::path::PathBuf;
+
+use damka_engine::GameSpec;
+
 pub(crate) use source::{Entry, Poll, Problem, Source, with_fit};
 
 use damka_engine::{GameState, MoveId};
 use damka_protocol::pdn::Game;
 
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -52,4 +56,20 @@ pub(crate) fn record<'a>(
         .into_iter()
         .for_each(|outcome| game.set_result(outcome.payoffs[0]));
     game
+}
+
+#[derive(clap::Args)]
+struct InputFlags {
+    /// The files; - is stdin
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// The variant of games without a GameType [default: worked out from the moves]
+    #[arg(long, value_name = "SPEC")]
+    game: Option<GameSpec>,
+}
+
+impl InputFlags {
+    fn source(&self) -> Result<Source<'_>, Failure> {
+        Source::new(&self.files, self.game.as_ref())
+    }
 }

@@ -72,16 +72,12 @@ pub(super) fn search<G: Tactics>(play: &Play<G>, job: Job<'_>, arena: &mut Arena
         ..report(samplers, &places, lines)
     };
 
-    let (leader, helpers) = samplers.split_at_mut(1);
-    let searched = crossbeam::scope(|scope| {
-        for helper in helpers {
-            // If the system refuses a thread, the others do the work.
-            let _ = scope.builder().spawn(|_| {
-                while goes_on(helper) {
-                    helper.sample();
-                }
-            });
+    let help = |helper: &mut Sampler<'_, G>| {
+        while goes_on(helper) {
+            helper.sample();
         }
+    };
+    lead_with_helpers(&mut samplers, help, |leader| {
         while goes_on(&leader[0]) {
             leader[0].sample();
             if completes_depth(leader[0].playouts()) {
@@ -90,8 +86,24 @@ pub(super) fn search<G: Tactics>(play: &Play<G>, job: Job<'_>, arena: &mut Arena
         }
         is_finished.store(pace.is_up() || leader[0].is_solved(lines > 1), Relaxed);
     });
-    searched.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
     report(&samplers)
+}
+
+/// Runs `lead` on the first worker here, and `help` on each of the others in a thread of its own.
+pub(crate) fn lead_with_helpers<W: Send>(
+    workers: &mut [W],
+    help: impl Fn(&mut W) + Sync,
+    lead: impl FnOnce(&mut [W]),
+) {
+    let (leader, helpers) = workers.split_at_mut(1);
+    let searched = crossbeam::scope(|scope| {
+        for helper in helpers {
+            // If the system refuses a thread, the others do the work.
+            let _ = scope.builder().spawn(|_| help(helper));
+        }
+        lead(leader);
+    });
+    searched.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
 }
 
 /// The places of the moves that are worth trying at the root.

@@ -51,16 +51,12 @@ pub(super) fn search(root: &Root<'_>, job: Job<'_>, bytes: usize) -> Report {
         playouts < share
             && !(playouts % POLL_INTERVAL == 1 && (root.pace.is_up() || tree.is_settled()))
     };
-    let (leader, helpers) = trees.split_at_mut(1);
-    let searched = crossbeam::scope(|scope| {
-        for helper in helpers {
-            // If the system refuses a thread, the others do the work.
-            let _ = scope.builder().spawn(|_| {
-                while goes_on(helper) {
-                    helper.sample();
-                }
-            });
+    let help = |helper: &mut Tree<'_>| {
+        while goes_on(helper) {
+            helper.sample();
         }
+    };
+    mcts::lead_with_helpers(&mut trees, help, |leader| {
         while goes_on(&leader[0]) {
             leader[0].sample();
             if mcts::completes_depth(leader[0].playouts()) {
@@ -68,7 +64,6 @@ pub(super) fn search(root: &Root<'_>, job: Job<'_>, bytes: usize) -> Report {
             }
         }
     });
-    searched.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
     report(root, &trees)
 }
 
