@@ -6,12 +6,9 @@ mod source;
 
 use std::path::PathBuf;
 
-use damka_engine::GameSpec;
-
-pub(crate) use source::{Entry, Poll, Problem, Source, with_fit};
-
-use damka_engine::{GameState, MoveId};
+use damka_engine::{GameSpec, GameState, MoveId};
 use damka_protocol::pdn::Game;
+pub(crate) use source::{Entry, Poll, Problem, Source, with_fit};
 
 use crate::failure::{Failure, Outcome};
 
