@@ -81,11 +81,11 @@ impl Scratch {
         wait_until(name, || self.path(name).exists());
     }
 
-    /// The games of a file, by their number in the match.
+    /// The games of a file, by their number if they come from a match.
     pub fn games(&self, name: &str) -> Vec<pdn::Game> {
         let reader = pdn::Reader::new(File::open(self.path(name)).unwrap());
         let mut games: Vec<_> = reader.map(Result::unwrap).collect();
-        games.sort_by_key(|game| game.tag("GameNumber").unwrap().parse::<u64>().unwrap());
+        games.sort_by_key(|game| game.tag("GameNumber").map(|it| it.parse::<u64>().unwrap()));
         games
     }
 

@@ -18,7 +18,7 @@ fn a_game_is_played_taken_back_and_saved() {
         "no move of yours to take back",
         "c4 is not a playing square",
         "Black plays ",
-        "White> W:Wa3,c3,",
+        "White> W:Wa1,a3,b2,c1,c3,",
         "Try ",
     ] {
         assert_has(&text, part);
@@ -59,8 +59,9 @@ fn the_second_player_of_glico_chooses_before_it_sees_a_hand() {
 fn every_game_can_be_played() {
     for entry in catalog() {
         let line = format!("play --game {} --level 1 --movetime 5 --hash 1", entry.name);
+        // At Glico the engine waits for the person's hand. Elsewhere that line is refused.
         let text = Scratch::new()
-            .type_in(&line, "moves\nhint\ngo\nundo\nnew\n")
+            .type_in(&line, "moves\nhint\ngo\nrock\nundo\nnew\n")
             .with_status(0)
             .stdout;
         assert_has(&text, " plays ");

@@ -17,7 +17,7 @@ fn solve_gives_payoffs_strategies_and_exploitability() {
             .with_status(0)
             .result()
     };
-    let threats = "--game otrio --fen 1:a1s,b1m:c1l,c2l,b2l:a3s,a2m";
+    let threats = "--game otrio --fen 1:a1s,b1m:c1l,c2l,c1m:a3s,a2m";
     assert_eq!(solve(threats)["payoffs"], json!([0.0, 1.0, 0.0]));
     assert_eq!(solve(&format!("{threats} --coalition 2"))["result"], "win");
     let race = solve("--game glico --fen 3,5");

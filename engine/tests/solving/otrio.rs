@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use damka_engine::otrio::{Board, SYMMETRIES, each, image};
 use damka_engine::{Algorithm, Control, Engine, GameState, Limits, Wdl};
-use rand::SeedableRng;
 use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::{solved, start};
@@ -123,15 +123,22 @@ fn plain_winner(
     *known.entry(state.key()).or_insert(winner)
 }
 
-fn late_position(spec: &str, plies: usize, random: &mut ChaCha8Rng) -> Box<dyn GameState> {
-    let mut state = start(spec);
-    while state.plies() < plies {
-        state.play(*state.legal_moves().choose(random).unwrap());
-        if state.outcome().is_some() {
-            state.reset();
+/// One in which the mover cannot win at once.
+fn late_position(spec: &str, random: &mut ChaCha8Rng) -> Box<dyn GameState> {
+    let (mut state, plies) = (start(spec), random.random_range(16..20));
+    loop {
+        let (ending, quiet): (Vec<_>, Vec<_>) = state.legal_moves().into_iter().partition(|&id| {
+            state.play(id);
+            let is_over = state.outcome().is_some();
+            state.undo();
+            is_over
+        });
+        match quiet.choose(random) {
+            _ if state.plies() >= plies && ending.is_empty() => return state,
+            Some(&id) if state.plies() < plies => state.play(id),
+            _ => state.reset(),
         }
     }
-    state
 }
 
 #[test]
@@ -148,7 +155,6 @@ fn the_solver_agrees_with_a_plain_search() {
     {
         let mut state = late_position(
             &format!("otrio:players={seats},prefer={prefer}"),
-            17,
             &mut random,
         );
         let selfish = |player: usize, winner: Option<usize>| match winner

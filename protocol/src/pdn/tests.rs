@@ -277,7 +277,7 @@ fn the_variant_is_worked_out_from_the_moves() {
             "{text}"
         );
     }
-    // Of the variants with backward captures, only these leave the choice free.
+    // Only these leave the choice free and allow that direction, which in Thai is forwards.
     let lesser_capture = read_one("[FEN \"W:Wd4:Bc3,e5,g7\"] 1. d4:b2");
     let names = Vec::from_iter(
         fitter
@@ -286,17 +286,17 @@ fn the_variant_is_worked_out_from_the_moves() {
             .iter()
             .map(|it| it.name()),
     );
-    assert_eq!(names, ["russian", "russian-giveaway", "pool"]);
+    assert_eq!(names, ["russian", "russian-giveaway", "pool", "thai"]);
 }
 
 #[test]
 fn tidying_reaches_into_variations_and_keeps_what_it_cannot_play() {
     let mut game = read_one(
-        "[event \"x\"] 1. 22-18 {a} d6e5 (f6xe5 d4xf6 (h2-h4) g7xe5) (/FEN \"W:W1:B9\"/) 2. d4xf6 *",
+        "[event \"x\"] 1. 22-18 {a} d6e5 (f6xe5 d4xf6 (h2-h4) g7xe5) (/FEN \"W:W5:B9\"/) 2. d4xf6 *",
     );
     let faults = game.tidy(&mut *start("russian"));
     let expected =
-        "1. c3-d4 {a} d6-e5 ( f6-e5 d4:f6 ( h2-h4 ) g7:e5 ) ( /FEN \"W:Wb8:Bb6\"/ ) 2. d4xf6 *";
+        "1. c3-d4 {a} d6-e5 ( f6-e5 d4:f6 ( h2-h4 ) g7:e5 ) ( /FEN \"W:Wa7:Bb6\"/ ) 2. d4xf6 *";
     assert_eq!(
         game,
         read_one(format!("[Event \"x\"] [GameType \"25\"] {expected}"))

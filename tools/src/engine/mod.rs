@@ -49,6 +49,7 @@ pub(crate) enum Command {
     #[command(after_help = "Example: damka gtp --gtp-move-time 2000")]
     Gtp(Args),
     /// Play another draughts program over DXP, on a TCP connection
+    #[command(after_help = "Example: damka dxp --connect 127.0.0.1 --initiate 10 --minutes 1")]
     Dxp(dxp::Args),
 }
 
