@@ -69,7 +69,7 @@ fn a_game_that_fits_several_variants_follows_the_others_of_its_file() {
         check("[FEN \"W:WK1:BK32\"] * 1. 21-17 12-15 *")["variants"],
         json!({ "italian": 2 })
     );
-    let problems = "[FEN \"W:W32:B1\"] *".repeat(20) + "[FEN \"W:W9:B30\"] *";
+    let problems = "[FEN \"W:W32:B1\"] * [FEN \"W:W9:B24\"] *".repeat(10) + "[FEN \"W:W9:B30\"] *";
     assert_has(
         &check(&problems)["problems"].to_string(),
         "30 stands on its crowning row",

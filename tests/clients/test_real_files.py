@@ -13,13 +13,14 @@ FOLDER = Path(os.environ.get("DAMKA_REAL_PDN", "no folder"))
 
 # Each was checked against the file: how many games do not replay, and why.
 FAULTS = {
-    "abatsiev.pdn": (1, "-"),
-    "abatsiev-cp1251.pdn": (1, "-"),
-    "bridges.pdn": (1, "FEN"),
+    "abatsiev.pdn": (1, "unexpected `-`"),
+    "abatsiev-cp1251.pdn": (1, "unexpected `-`"),
+    "bridges.pdn": (1, "White's pieces is missing"),
+    "Campionato_Assoluto_2005.pdn": (1, "ambiguous move 3x26"),
     "goulds.pdn": (1, "crown"),
     "lpc.pdn": (4, "crown"),
-    "mrdrcd08.pdn": (1, ""),
-    "nested_comment.pdn": (1, ""),
+    "mrdrcd08.pdn": (1, "has no move"),
+    "nested_comment.pdn": (1, "unexpected `}`"),
 }
 
 

@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use damka_engine::otrio::{Board, End, Preference, SYMMETRIES, image, is_affordable};
 use damka_engine::{Control, DrawRules, GameSpec, SolveOptions, solve};
@@ -165,4 +165,27 @@ fn a_wrong_value_or_the_other_preference_is_refused() {
     let fault = |folder: &LayerFolder| folder.verify(part, &|_| {}).unwrap_err().to_string();
     assert!(fault(&next).ends_with("but its moves give a win for p3"));
     assert!(fault(&previous).ends_with("it holds part 27-0000 of otrio:players=3,prefer=next"));
+}
+
+#[test]
+fn a_part_of_format_version_1_has_the_values_of_its_states() {
+    let (path, layer) = (tempfile::tempdir().unwrap(), Layer::get(LAST_LAYER));
+    let (folder, part) = (
+        LayerFolder::new(path.path(), Preference::Next),
+        layer.part_with(0),
+    );
+    let mut bytes = include_bytes!("../../tests/data/otrio-1.start").to_vec();
+    bytes.resize(4_634_469, 0);
+    std::fs::write(folder.file(part), bytes).unwrap();
+    let (values, start) = folder.open(part).unwrap().stretch(0..16_384).unwrap();
+    let mut state = "otrio".parse::<GameSpec>().unwrap().start(DrawRules::None);
+    let mut seen = HashSet::new();
+    for place in 0..16_384 {
+        let board = Board::new(&layer.unrank(place as u64), layer.mover());
+        state.set_fen(&board.to_string()).unwrap();
+        let end = end_of(values.get(start + place));
+        assert_eq!(end.winner(), state.outcome().unwrap().winner(), "{board}");
+        seen.insert(end.winner());
+    }
+    assert_eq!(seen, HashSet::from([None, Some(2)]));
 }

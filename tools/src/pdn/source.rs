@@ -115,6 +115,8 @@ pub(crate) fn with_fit(
 pub(crate) struct Poll {
     /// How many games each variant has fitted.
     votes: BTreeMap<&'static str, u64>,
+    /// How many have fitted any.
+    voters: u64,
     fitter: Fitter,
 }
 
@@ -126,6 +128,7 @@ impl Poll {
             .flatten()
             .filter(|(_, fit)| fit.fault.is_none())
         {
+            self.voters += 1;
             // Any small position also fits a larger board, which says nothing for that board.
             for variant in fit
                 .variants
@@ -146,7 +149,8 @@ impl Poll {
         // A mistyped position is often legal on some other board.
         if game.moves().next().is_none() {
             let usual = self.favourite(Variant::all().iter());
-            if self.votes(usual) > 10 * self.votes(variant) {
+            if self.votes(usual) > self.votes(variant) && 10 * self.votes(usual) >= 9 * self.voters
+            {
                 fit = self.fitter.fit(&game, Some(usual));
                 variant = fit.variants[0];
             }
