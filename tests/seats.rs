@@ -30,12 +30,12 @@ fn solve_gives_payoffs_strategies_and_exploitability() {
     );
     scratch.write("even.csv", "own,other,rock,scissors,paper\r\n1,1,1,1,1\r\n");
     assert!(number(&solve("--game glico:steps=1 --strategy even.csv")["exploitability"]) < 1e-12);
-    scratch.write("m.csv", "\u{feff}1,5;-0,5\n-0,5;0,5\n");
+    scratch.write("m.csv", "\u{feff}# payoffs\n1,5;-0,5;\n;;\n-0,5;0,5;\n");
     assert!((number(&solve("--matrix m.csv")["value"]) - 1.0 / 6.0).abs() < 1e-12);
 
-    scratch.write("bad.csv", "1,2\n\n3,x\n");
+    scratch.write("bad.csv", "1,2\n\n#N/A,3\n");
     for (flags, message) in [
-        ("--matrix bad.csv", "bad.csv, line 3: `x` is no number"),
+        ("--matrix bad.csv", "bad.csv, line 3: `#N/A` is no number"),
         (
             "--game glico --strategy even.csv",
             "even.csv has no row for 1,2",

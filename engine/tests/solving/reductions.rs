@@ -106,7 +106,7 @@ fn a_formula_with_any_connectives_keeps_its_truth_as_clauses() {
     for _ in 0..300 {
         let (exists, (matrix, table)) = (random.random::<[bool; 4]>(), expression(random, 4));
         let prefix =
-            (0..4).map(|nth| format!("{} x{nth} ", if exists[nth] { "exists" } else { "∀" }));
+            (0..4).map(|nth| format!("{}\u{a0}x{nth} ", if exists[nth] { "exists" } else { "∀" }));
         let text = format!("{}:\n{matrix}", String::from_iter(prefix));
         let row = |values: &[bool]| (0..4).map(|nth| u16::from(values[nth]) << nth).sum::<u16>();
         let expected = is_true(&exists, &mut Vec::new(), &|values| {

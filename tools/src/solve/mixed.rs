@@ -107,9 +107,13 @@ fn mix_of(chances: &[f64]) -> Option<Mix> {
 /// The rows of numbers, each with its line. A first row without any number is a header.
 fn read_rows(path: &Path) -> Result<Vec<(usize, Vec<f64>)>, Error> {
     let text = files::read_text(path)?;
-    let has_data = |(_, line): &(usize, &str)| !line.is_empty() && !line.starts_with('#');
+    // Without the blank, `#` starts a spreadsheet's error, such as `#DIV/0!`.
+    let has_data = |(_, line): &(usize, &str)| !["", "#"].contains(line) && !line.starts_with("# ");
     let mut lines = (1..)
-        .zip(text.lines().map(str::trim))
+        .zip(
+            text.lines()
+                .map(|line| line.trim().trim_end_matches([',', ';'])),
+        )
         .filter(has_data)
         .peekable();
     lines.next_if(|(_, line)| fields(line).all(|field| field.parse::<f64>().is_err()));

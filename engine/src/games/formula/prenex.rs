@@ -2,8 +2,7 @@
 
 use foldhash::HashMap;
 use nom::branch::alt;
-use nom::bytes::complete::{tag, take, take_while1};
-use nom::character::complete::multispace0;
+use nom::bytes::complete::{tag, take, take_while, take_while1};
 use nom::multi::many0;
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
@@ -40,7 +39,7 @@ fn tokens(text: &str) -> IResult<&str, Vec<&str>> {
         take_while1(is_in_name),
         take(1_usize),
     ));
-    many0(preceded(multispace0, token)).parse(text)
+    many0(preceded(take_while(char::is_whitespace), token)).parse(text)
 }
 
 pub(super) fn read(file: &TextFile) -> Result<Formula, SpecError> {
