@@ -33,7 +33,7 @@ class Board(ClientTest):
         self.page, troubles = self.browser.new_page(viewport=LAPTOP), []
         self.addCleanup(self.assertEqual, troubles, [])
         self.addCleanup(self.page.close)
-        self.page.on("pageerror", troubles.append)
+        self.page.on("pageerror", lambda error: troubles.append(error))
         self.page.on(
             "request", lambda it: it.url.startswith(self.address) or troubles.append(it.url)
         )
