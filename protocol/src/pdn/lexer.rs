@@ -73,21 +73,25 @@ impl<R: Read> Lexer<R> {
     }
 
     fn advance(&mut self, bytes: usize) {
-        self.line += self.rest()[..bytes]
-            .bytes()
-            .filter(|&byte| byte == b'\n')
-            .count() as u64;
+        let passed = &self.text.as_bytes()[self.position..][..bytes];
+        self.line += passed.iter().filter(|&&byte| byte == b'\n').count() as u64;
         self.position += bytes;
         self.consumed += bytes as u64;
     }
 
-    /// Reads until `bytes` are at hand or the source ends.
-    fn fill(&mut self, bytes: usize) -> Result<(), Error> {
-        while self.rest().len() < bytes
-            && let Some(mut source) = self.source.take()
-        {
-            self.text.drain(..self.position);
-            self.position = 0;
+    /// Reads until the lookahead is at hand or the source ends.
+    fn fill(&mut self) -> Result<(), Error> {
+        while self.text.len() - self.position < LOOKAHEAD && self.source.is_some() {
+            self.read_chunk()?;
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn read_chunk(&mut self) -> Result<(), Error> {
+        self.text.drain(..self.position);
+        self.position = 0;
+        if let Some(mut source) = self.source.take() {
             match source.append_to(&mut self.text) {
                 Ok(more) => self.source = more.then_some(source),
                 Err(error) => {
@@ -101,10 +105,10 @@ impl<R: Read> Lexer<R> {
 
     fn skip_blanks(&mut self) -> Result<(), Error> {
         loop {
-            self.fill(LOOKAHEAD)?;
-            match self.rest().len() - self.rest().trim_start().len() {
-                0 => return Ok(()),
-                blanks => self.advance(blanks),
+            self.fill()?;
+            match self.rest().chars().next() {
+                Some(blank) if blank.is_whitespace() => self.advance(blank.len_utf8()),
+                _ => return Ok(()),
             }
         }
     }
@@ -115,7 +119,7 @@ impl<R: Read> Lexer<R> {
         let mut text = String::new();
         self.advance(1);
         loop {
-            self.fill(LOOKAHEAD)?;
+            self.fill()?;
             let rest = self.rest();
             let length = rest.find([closer, '\n']).map_or(rest.len(), |end| end + 1);
             // A missing brace must not swallow the games that follow.

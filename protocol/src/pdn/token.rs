@@ -12,7 +12,7 @@ use super::{MoveNumber, Tag};
 
 type Parsed<'a, T> = IResult<&'a str, T, ()>;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) enum Token {
     Tag(Tag),
     Number(MoveNumber),
@@ -33,6 +33,43 @@ pub(super) enum Token {
 
 /// Any token but a comment, which may be too long to have at hand.
 pub(super) fn token(input: &str) -> Parsed<'_, Token> {
+    usual_token(input).map_or_else(|| any_token(input), Ok)
+}
+
+/// A shortcut for `12.`, `32-28` and `c3:e5`, which are most of any file.
+#[inline]
+fn usual_token(input: &str) -> Option<(&str, Token)> {
+    fn after_square(bytes: &[u8]) -> Option<&[u8]> {
+        match bytes {
+            [b'1'..=b'9', b'0'..=b'9', rest @ ..]
+            | [b'1'..=b'9', rest @ ..]
+            | [b'a'..=b'h', b'1'..=b'8', rest @ ..] => Some(rest),
+            _ => None,
+        }
+    }
+    let cut = |rest: &[u8]| input.split_at(input.len() - rest.len());
+    match after_square(input.as_bytes())? {
+        dot @ [b'.', b' ' | b'\n', ..] => {
+            let (digits, rest) = cut(dot);
+            let number = MoveNumber {
+                number: digits.parse().ok()?,
+                second_player: false,
+            };
+            Some((&rest[1..], Token::Number(number)))
+        }
+        [b'-' | b'x' | b':', rest @ ..] => match after_square(rest)? {
+            // What follows is no sign, so the move ends here.
+            rest @ [b' ' | b'\n', b'0'..=b'9' | b'a'..=b'h', ..] => {
+                let (text, rest) = cut(rest);
+                (text != "1-1").then(|| (rest, Token::Move(text.into())))
+            }
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+fn any_token(input: &str) -> Parsed<'_, Token> {
     alt((
         map(move_number, Token::Number),
         map(terminator, |text| {
@@ -192,4 +229,39 @@ fn setup(input: &str) -> Parsed<'_, String> {
     let fen = take_till(|c| matches!(c, '"' | '/' | '\n'));
     let end = (opt(char('"')), blanks, char('/'));
     map(delimited(start, fen, end), str::to_owned).parse(input)
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::seq::IndexedRandom;
+    use rand::{Rng, SeedableRng};
+    use rand_chacha::ChaCha8Rng;
+
+    use super::*;
+
+    #[test]
+    fn the_shortcut_agrees_with_the_grammar() {
+        let squares = [
+            "1", "7", "10", "32", "01", "0", "123", "c3", "a9", "C3", "с3",
+        ];
+        let signs = ["-", "x", ":", ".", "...", " - ", "–", "/2-", ""];
+        let blanks = [" ", "\n", "  ", "", "!"];
+        let next = ["1", "0", "e5", "x9", "-9", ":e5", "{", "...", ""];
+        let mut rng = ChaCha8Rng::seed_from_u64(1);
+        let mut shortcuts = 0;
+        for _ in 0..20_000 {
+            let second = if rng.random_bool(0.8) {
+                &squares[..]
+            } else {
+                &[""]
+            };
+            let parts = [&squares[..], &signs, second, &blanks, &next];
+            let input = String::from_iter(parts.map(|part| *part.choose(&mut rng).unwrap()));
+            if let Some(found) = usual_token(&input) {
+                assert_eq!(Ok(found), any_token(&input), "{input:?}");
+                shortcuts += 1;
+            }
+        }
+        assert!(shortcuts > 200, "{shortcuts}");
+    }
 }

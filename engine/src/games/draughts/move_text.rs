@@ -44,6 +44,9 @@ impl<F: Family> MoveText<'_, F> {
 
     /// Finds a move by its squares. Files mix up the signs between them, so those are ignored.
     pub(super) fn parse(&self, text: &str) -> Result<MoveId, MoveError> {
+        if let Some(id) = self.by_ends(text) {
+            return Ok(id);
+        }
         let path = self.read_path(text)?;
         let (from, landings, to) = (path[0], &path[1..], path[path.len() - 1]);
         let passing = |exact| {
@@ -66,6 +69,17 @@ impl<F: Family> MoveText<'_, F> {
             }
         }
         self.the_only(&candidates, from, to, || excerpt(text.trim()))
+    }
+
+    /// A shortcut for the usual text: two squares that single out a move.
+    fn by_ends(&self, text: &str) -> Option<MoveId> {
+        let (rest, from) = square_token(text).ok()?;
+        let ("", to) = square_token(rest.strip_prefix(['-', 'x', ':'])?).ok()? else {
+            return None;
+        };
+        let bit = |token| Some(self.rules.bit(self.rules.variant.read_square(token)?));
+        let mut candidates = self.with_ends(bit(from)?, bit(to)?);
+        candidates.next().filter(|_| candidates.next().is_none())
     }
 
     /// Finds a move by its ends and its victims, or by its ends alone if no victim is given.
