@@ -5,7 +5,7 @@
 /// The chance that a bit is 1, in 65,536ths.
 pub(super) type Chance = u16;
 
-pub(super) const EVEN: Chance = 1 << 15;
+const EVEN: Chance = 1 << 15;
 
 pub(super) trait Coder {
     /// Whether the model has to supply the bits.

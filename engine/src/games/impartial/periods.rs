@@ -3,8 +3,8 @@
 use crate::solve::{Attempt, Effort};
 
 /// What may be left when a heap loses as many tokens as the digit's place says.
-pub(super) const NOTHING: u8 = 1;
-pub(super) const ONE_HEAP: u8 = 2;
+const NOTHING: u8 = 1;
+const ONE_HEAP: u8 = 2;
 pub(super) const TWO_HEAPS: u8 = 4;
 
 /// What a heap can become: the smaller heap first, with 0 for none.

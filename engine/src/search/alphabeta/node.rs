@@ -323,7 +323,7 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
     }
 
     /// Makes the line at `ply` the move at `place`, followed by the line after it.
-    pub(super) fn extend_line(&mut self, ply: usize, place: usize) {
+    fn extend_line(&mut self, ply: usize, place: usize) {
         self.lines.swap(ply, ply + 1);
         self.lines[ply].push(place);
     }
