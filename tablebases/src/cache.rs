@@ -1,57 +1,45 @@
 //! A bounded cache of unpacked blocks, which all threads and all tables share.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use parking_lot::Mutex;
-use quick_cache::Weighter;
-use quick_cache::sync::Cache;
 use serde::de::DeserializeOwned;
 
-use crate::container::{Reader, Values};
+use crate::container::Reader;
 use crate::error::TableError;
+use crate::pages::{PAGE_WORDS, Pages};
 
 /// An open file, as the cache knows it.
 pub(crate) struct CachedFile<A> {
     reader: Reader<A>,
-    /// The high half of the keys of its blocks.
-    key: u64,
+    /// Each page's latest ticket, or 0.
+    tickets: Box<[AtomicU64]>,
     /// Once a block has failed, the file is read no more.
     has_failed: AtomicBool,
 }
 
-impl<A> CachedFile<A> {
+impl<A: DeserializeOwned + Sync> CachedFile<A> {
     pub(crate) fn new(reader: Reader<A>) -> Self {
-        static OPENED: AtomicU64 = AtomicU64::new(0);
+        let (kind, length) = reader.shape();
+        let pages = length.div_ceil((PAGE_WORDS * 16 / kind.bits()) as u64);
         Self {
             reader,
-            key: OPENED.fetch_add(1, Relaxed) << 32,
+            tickets: (0..pages).map(|_| 0.into()).collect(),
             has_failed: AtomicBool::new(false),
         }
     }
 }
 
-#[derive(Clone)]
-struct BlockBytes;
-
-impl Weighter<u64, Arc<Values>> for BlockBytes {
-    fn weight(&self, _: &u64, block: &Arc<Values>) -> u64 {
-        /// The cache's own entry, and the allocator's.
-        const OVERHEAD: usize = 128;
-        (block.bytes() + OVERHEAD) as u64
-    }
-}
-
 pub(crate) struct Blocks {
-    cache: Cache<u64, Arc<Values>, BlockBytes>,
+    pages: Pages,
     faults: Mutex<Vec<String>>,
 }
 
 impl Blocks {
     pub(crate) fn new(mib: usize) -> Self {
-        let bytes = (mib as u64).saturating_mul(1 << 20);
         Self {
-            cache: Cache::with_weighter((bytes / 4_096).min(1 << 16) as usize, bytes, BlockBytes),
+            pages: Pages::new(mib),
             faults: Mutex::default(),
         }
     }
@@ -64,28 +52,31 @@ impl Blocks {
         place: usize,
         may_read: bool,
     ) -> Option<u16> {
-        let length = file.reader.shape().0.block_length();
-        let (block, at) = (place >> length.ilog2(), place & (length - 1));
-        let cached = self.cache.get(&(file.key | block as u64));
-        Some(
-            cached
-                .or_else(|| may_read.then(|| self.read(file, block))?)?
-                .get(at),
-        )
+        let bits = file.reader.shape().0.bits();
+        let (at, shift) = (place * bits / 16, place * bits % 16);
+        let word = match file.tickets.get(at / PAGE_WORDS)?.load(Acquire) {
+            0 => None,
+            ticket => self.pages.word(ticket, at % PAGE_WORDS),
+        };
+        match word {
+            Some(word) => Some(word >> shift & u16::MAX >> (16 - bits)),
+            None => may_read.then(|| self.read(file, place))?,
+        }
     }
 
+    /// Brings in the block of a number, and gives that number.
     #[cold]
-    fn read<A: DeserializeOwned + Sync>(
-        &self,
-        file: &CachedFile<A>,
-        block: usize,
-    ) -> Option<Arc<Values>> {
+    fn read<A: DeserializeOwned + Sync>(&self, file: &CachedFile<A>, place: usize) -> Option<u16> {
+        let kind = file.reader.shape().0;
+        let (block, at) = (place / kind.block_length(), place % kind.block_length());
         match (!file.has_failed.load(Relaxed)).then(|| file.reader.block(block))? {
             Ok(values) => {
-                let values = Arc::new(values);
-                self.cache
-                    .insert(file.key | block as u64, Arc::clone(&values));
-                Some(values)
+                let first_page = (place - at) * kind.bits() / 16 / PAGE_WORDS;
+                let (words, tickets) = (values.words(), &file.tickets[first_page..]);
+                for (page, ticket) in words.chunks(PAGE_WORDS).zip(tickets) {
+                    ticket.store(self.pages.insert(page), Release);
+                }
+                Some(values.get(at))
             }
             Err(fault) => {
                 if !file.has_failed.swap(true, Relaxed) {

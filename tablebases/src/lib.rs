@@ -18,6 +18,7 @@ mod container;
 mod draughts;
 mod error;
 mod otrio;
+mod pages;
 mod store;
 
 pub use error::TableError;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use damka_engine::Tables;
 use damka_engine::draughts::Variant;
-use damka_engine::endings::{Ending, Measure, TableSource, TableValue};
+use damka_engine::endings::{Ending, Measure, TableSource, TableValue, with_best_instructions};
 use damka_engine::otrio::{Board, End, Preference};
 use once_cell::sync::OnceCell;
 
@@ -79,6 +79,7 @@ struct Table {
 }
 
 impl Store {
+    #[cold]
     fn open_table(&self, folder: &Folder, slice: Slice, measure: Measure) -> Option<Box<Table>> {
         match folder.open(slice, measure) {
             Ok(reader) => Some(Box::new(Table {
@@ -92,6 +93,30 @@ impl Store {
                 None
             }
         }
+    }
+
+    #[inline(always)]
+    fn look_up(
+        &self,
+        shelf: &Shelf,
+        ending: &Ending<u128>,
+        measure: Measure,
+        may_read: bool,
+    ) -> Option<TableValue> {
+        let slice = Slice::of(ending);
+        (slice.is_valid() && slice.pieces() <= shelf.pieces).then_some(())?;
+        let place = slice.number() * MEASURES.len() + measure as usize;
+        let table = match may_read {
+            true => {
+                shelf.tables[place].get_or_init(|| self.open_table(&shelf.folder, slice, measure))
+            }
+            false => shelf.tables[place].get()?,
+        };
+        let table = table.as_ref()?;
+        let number = table.index.number(slice, ending);
+        self.blocks
+            .get(&table.file, number, may_read)
+            .map(TableValue)
     }
 
     fn shelf(&self, variant: &Variant) -> Option<&Shelf> {
@@ -113,20 +138,11 @@ impl TableSource for Store {
         measure: Measure,
         may_read: bool,
     ) -> Option<TableValue> {
-        let (shelf, slice) = (self.shelf(variant)?, Slice::of(ending));
-        (slice.is_valid() && slice.pieces() <= shelf.pieces).then_some(())?;
-        let place = slice.number() * MEASURES.len() + measure as usize;
-        let table = match may_read {
-            true => {
-                shelf.tables[place].get_or_init(|| self.open_table(&shelf.folder, slice, measure))
-            }
-            false => shelf.tables[place].get()?,
-        };
-        let table = table.as_ref()?;
-        let number = table.index.number(slice, ending);
-        self.blocks
-            .get(&table.file, number, may_read)
-            .map(TableValue)
+        let shelf = self.shelf(variant)?;
+        with_best_instructions(
+            #[inline(always)]
+            || self.look_up(shelf, ending, measure, may_read),
+        )
     }
 
     fn otrio_layers(&self, preference: Preference) -> u32 {

@@ -44,6 +44,15 @@ impl Kind {
             Self::Wide => 4_096,
         }
     }
+
+    /// The size of a number once it is unpacked.
+    #[inline(always)]
+    pub(crate) fn bits(self) -> usize {
+        match self {
+            Self::Ternary | Self::Quaternary => 2,
+            Self::Wide => 16,
+        }
+    }
 }
 
 /// The JSON part of the header.

@@ -59,7 +59,14 @@ fn compare(variant: &'static Variant, pieces: u32) {
                 .set_setup(&Setup { turn, squares })
                 .is_ok()
             {
-                graph.number(&*state);
+                let (known, number) = (graph.fens.len(), graph.number(&*state));
+                assert_eq!(
+                    number,
+                    known,
+                    "{} has the key of {}",
+                    state.fen(),
+                    graph.fens[number]
+                );
             }
         }
     });

@@ -144,7 +144,8 @@ macro_rules! impl_bits {
             #[inline(always)]
             fn fold(self) -> u64 {
                 let high = self.unbounded_shr(64) as u64;
-                self as u64 ^ high.wrapping_mul(0x9e37_79b9_7f4a_7c15)
+                // No small multiple of this may be a constant of the key, which it would cancel.
+                self as u64 ^ high.wrapping_mul(0x9b05_688c_2b3e_6c1f)
             }
         }
     };
