@@ -13,7 +13,9 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 const POSITIONS: usize = 10_000;
-const ROUNDS: usize = 200;
+/// So few stay in the processor's caches, as those of one search largely do.
+const FEW: usize = 100;
+const PROBES: usize = 2_000_000;
 
 /// `None` if the position is impossible, or has a capture, which a search would play out.
 fn random_state(
@@ -50,17 +52,18 @@ fn main() -> Result<(), Box<dyn Error>> {
         let pieces = tables.pieces(variant) as usize;
         let states = std::iter::repeat_with(|| random_state(variant, pieces, random));
         let states = Vec::from_iter(states.flatten().take(POSITIONS));
-        let nanoseconds = |rounds: usize| {
+        let nanoseconds = |positions: usize, probes: usize| {
             let started = Instant::now();
-            for state in states.iter().cycle().take(rounds * POSITIONS) {
+            for state in states[..positions].iter().cycle().take(probes) {
                 black_box(state.table_value(&tables, Measure::Outcome))
                     .ok_or("a table has failed")?;
             }
-            Ok::<_, &str>(started.elapsed().as_nanos() / (rounds * POSITIONS) as u128)
+            Ok::<_, &str>(started.elapsed().as_nanos() / probes as u128)
         };
-        let (first, cached) = (nanoseconds(1)?, nanoseconds(ROUNDS)?);
+        let first = nanoseconds(POSITIONS, POSITIONS)?;
+        let (cached, few) = (nanoseconds(POSITIONS, PROBES)?, nanoseconds(FEW, PROBES)?);
         println!(
-            "{}, {pieces} pieces: {first} ns the first time, {cached} ns in the cache",
+            "{}, {pieces} pieces: {first} ns the first time, {cached} ns in the cache, {few} ns for {FEW} positions",
             variant.name()
         );
     }

@@ -37,11 +37,11 @@ pub(crate) struct Blocks {
 }
 
 impl Blocks {
-    pub(crate) fn new(mib: usize) -> Self {
-        Self {
-            pages: Pages::new(mib),
+    pub(crate) fn new(mib: usize) -> Result<Self, TableError> {
+        Ok(Self {
+            pages: Pages::new(mib).map_err(|cause| TableError::Cache { mib, cause })?,
             faults: Mutex::default(),
-        }
+        })
     }
 
     /// A number of a file. Unless it `may_read`, only what is in memory is looked at.

@@ -8,6 +8,14 @@ use std::path::{Path, PathBuf};
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum TableError {
+    /// The system refuses the memory for the cache.
+    #[error("cannot set aside {mib} MiB for the cache of tables: {cause}")]
+    Cache {
+        /// The size asked for.
+        mib: usize,
+        /// The system's reason.
+        cause: io::Error,
+    },
     /// There is no such file.
     #[error("the table {} is missing", .0.display())]
     Missing(PathBuf),

@@ -53,7 +53,7 @@ pub fn open(path: &Path, cache_mib: usize) -> Result<Tables, TableError> {
         path: path.to_owned(),
         shelves,
         layers,
-        blocks: Blocks::new(cache_mib),
+        blocks: Blocks::new(cache_mib)?,
     }))
 }
 
@@ -75,7 +75,33 @@ struct Shelf {
 
 struct Table {
     file: CachedFile<About>,
-    index: Index<u128>,
+    index: AnyIndex,
+}
+
+/// Most boards fit a single word, which is quicker.
+enum AnyIndex {
+    Narrow(Index<u64>),
+    Wide(Index<u128>),
+}
+
+#[inline(always)]
+fn narrowed(ending: &Ending<u128>) -> Ending<u64> {
+    let Ending {
+        men,
+        kings,
+        mover,
+        streaks,
+    } = *ending;
+    let [men, kings] = [
+        [men[0] as u64, men[1] as u64],
+        [kings[0] as u64, kings[1] as u64],
+    ];
+    Ending {
+        men,
+        kings,
+        mover,
+        streaks,
+    }
 }
 
 impl Store {
@@ -84,7 +110,13 @@ impl Store {
         match folder.open(slice, measure) {
             Ok(reader) => Some(Box::new(Table {
                 file: CachedFile::new(reader),
-                index: folder.index(slice),
+                index: match folder.variant.is_wide() {
+                    true => AnyIndex::Wide(folder.index(slice)),
+                    false => AnyIndex::Narrow(Index::new(
+                        &folder.variant.ending_rules().geometry(),
+                        slice,
+                    )),
+                },
             })),
             // Distances are optional.
             Err(TableError::Missing(_)) if measure != Measure::Outcome => None,
@@ -113,7 +145,10 @@ impl Store {
             false => shelf.tables[place].get()?,
         };
         let table = table.as_ref()?;
-        let number = table.index.number(slice, ending);
+        let number = match &table.index {
+            AnyIndex::Narrow(index) => index.number(slice, &narrowed(ending)),
+            AnyIndex::Wide(index) => index.number(slice, ending),
+        };
         self.blocks
             .get(&table.file, number, may_read)
             .map(TableValue)

@@ -32,7 +32,7 @@ pub(crate) struct Index<B> {
 }
 
 impl<B: Bits> Index<B> {
-    pub(super) fn new(geometry: &Geometry<B>, slice: Slice) -> Self {
+    pub(crate) fn new(geometry: &Geometry<B>, slice: Slice) -> Self {
         let slice @ Slice { men, kings } = slice.leading();
         let union = |rows: &[B]| rows.iter().fold(B::NONE, |all, &row| all | row);
         let (board, rows) = (union(&geometry.rows), &geometry.rows);
