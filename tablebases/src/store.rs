@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 
 use damka_engine::Tables;
 use damka_engine::draughts::Variant;
-use damka_engine::endings::{Ending, Measure, TableSource, TableValue, with_best_instructions};
+use damka_engine::endings::{
+    Bits, Ending, Measure, TableSource, TableValue, with_best_instructions,
+};
 use damka_engine::otrio::{Board, End, Preference};
 use once_cell::sync::OnceCell;
 
@@ -86,21 +88,12 @@ enum AnyIndex {
 
 #[inline(always)]
 fn narrowed(ending: &Ending<u128>) -> Ending<u64> {
-    let Ending {
-        men,
-        kings,
-        mover,
-        streaks,
-    } = *ending;
-    let [men, kings] = [
-        [men[0] as u64, men[1] as u64],
-        [kings[0] as u64, kings[1] as u64],
-    ];
+    let narrow = |[first, second]: [u128; 2]| [first.resized(), second.resized()];
     Ending {
-        men,
-        kings,
-        mover,
-        streaks,
+        men: narrow(ending.men),
+        kings: narrow(ending.kings),
+        mover: ending.mover,
+        streaks: ending.streaks,
     }
 }
 
