@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 
+use damka_engine::training::Format;
 use serde_json::Value;
 
 use crate::harness::{Scratch, assert_has};
@@ -52,6 +53,66 @@ fn threads_shards_and_a_kill_all_give_the_same_data() {
 
     let changed = scratch.run(&format!("{SELFPLAY} --dir killed --seed 1"));
     assert_has(&changed.with_status(2).stderr, "begun with seed 0, not 1");
+}
+
+/// The Russian positions of up to three pieces in a folder, as FEN, with the mover's result.
+fn endings(scratch: &Scratch, folder: &str) -> Vec<(String, &'static str)> {
+    let format = Format {
+        magic: *b"DAMKADAT",
+        name: "training data",
+        version: 1,
+        largest: 1 << 20,
+    };
+    let ending = |record: &[u8]| {
+        let is_on = |input: &usize| record[input / 8] >> (input % 8) & 1 == 1;
+        let mut sides = [Vec::new(), Vec::new()];
+        for input in (0..128).filter(is_on) {
+            let (row, nth) = (input / 16, input / 4 % 4);
+            let file = char::from(b'a' + (2 * nth + row % 2) as u8);
+            sides[input / 2 % 2].push(format!("{}{file}{}", ["", "K"][input % 2], row + 1));
+        }
+        let result = *["loss", "draw", "win"].get(usize::from(record[18]))?;
+        let fen = format!("W:W{}:B{}", sides[0].join(","), sides[1].join(","));
+        (sides.concat().len() <= 3).then_some((fen, result))
+    };
+    let records = format.unpack(&chunks(scratch, folder)["000000.chunk"]);
+    records.unwrap().1.chunks(19).filter_map(ending).collect()
+}
+
+#[test]
+fn tables_correct_the_results_of_misplayed_endings() {
+    let scratch = Scratch::new();
+    let tables = "--game russian --dir tables";
+    scratch
+        .run(&format!("tb build {tables} --pieces 3"))
+        .with_status(0);
+    let play = |flags: &str| {
+        let games = "train selfplay --game russian --from nothing --nodes 1 --games 100";
+        scratch.run(&format!("{games} {flags}"))
+    };
+    let wrong_results = |folder| {
+        let (fens, results): (Vec<_>, Vec<_>) = endings(&scratch, folder).into_iter().unzip();
+        let probes = scratch.type_in(&format!("tb probe {tables} --json"), &fens.join("\n"));
+        let probes = probes.with_status(0).lines();
+        assert!(probes.len() == results.len() && results.len() > 20);
+        let differs = |(probe, result): &(&Value, &str)| probe["result"] != *result;
+        probes.iter().zip(results).filter(differs).count()
+    };
+    play("--dir played").with_status(0);
+    play("--dir judged --tablebase-path tables").with_status(0);
+    assert!(wrong_results("played") > 0);
+    assert_eq!(wrong_results("judged"), 0);
+
+    let refusal = |flags| play(flags).with_status(2).stderr;
+    assert_has(&refusal("--dir judged"), "begun with table pieces 3");
+    let no_tables = refusal("--dir other --tablebase-path played");
+    assert_has(&no_tables, "played holds no tables of russian");
+    for table in fs::read_dir(scratch.path("tables")).unwrap() {
+        fs::write(table.unwrap().path(), "damaged").unwrap();
+    }
+    let damaged = refusal("--dir other --tablebase-path tables");
+    assert_has(&damaged, ".wdl");
+    assert!(chunks(&scratch, "other").is_empty());
 }
 
 #[test]

@@ -23,10 +23,16 @@ pub(super) enum TrainError {
         was: String,
         now: String,
     },
+    #[error("{folder} holds no tables of {1}; `damka tb build` makes them", folder = .0.display())]
+    NoTables(PathBuf, &'static str),
+    #[error("{0}")]
+    TableFault(String),
     #[error("the gate match failed: {0}")]
     Gate(String),
     #[error(transparent)]
     File(#[from] FileError),
+    #[error(transparent)]
+    Tables(#[from] damka_tablebases::TableError),
     #[error(transparent)]
     Lock(#[from] LockError),
     #[error(transparent)]

@@ -1,6 +1,6 @@
 //! One game of self-play.
 
-use damka_engine::{Control, Engine, GameState, Limits, MoveId, Score};
+use damka_engine::{Control, Engine, GameState, Limits, MoveId, Score, Seat, Tables};
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
@@ -27,6 +27,15 @@ pub(super) struct Player<'a> {
     pub(super) start: &'a dyn GameState,
     pub(super) limits: Limits,
     pub(super) logit_value: f32,
+    /// They judge results, but the players do not see them: only search can teach the way to win.
+    pub(super) tables: Option<&'a Tables>,
+}
+
+/// Gives the last samples their result, and forgets the seats that were to move in them.
+fn settle(samples: &mut [Sample], seats: &mut Vec<Seat>, winner: Option<Seat>) {
+    for (sample, seat) in samples.iter_mut().rev().zip(seats.drain(..).rev()) {
+        sample.result = Some(winner.map_or(1, |winner| 2 * u8::from(winner == seat)));
+    }
 }
 
 impl Player<'_> {
@@ -36,15 +45,18 @@ impl Player<'_> {
         let mut state = self.opening(random, samples);
         let mut seats = Vec::new();
         let mut hopeless_plies = 0;
-        let first_seats_result = loop {
+        let winner = loop {
             if let Some(outcome) = state.outcome() {
-                break (2.0 * outcome.payoffs[0]) as u8;
+                break outcome.payoffs.iter().position(|&payoff| payoff > 0.5);
             }
             let (best, logit) = self.think(&*state);
             let seat = state.turn().first();
             if let Some(inputs) = state.quiet_inputs() {
                 samples.push(Sample::new(&inputs, logit));
                 seats.push(seat);
+                if let Some(probe) = self.tables.and_then(|tables| tables.probe(&*state)) {
+                    settle(samples, &mut seats, probe.winner);
+                }
             }
             hopeless_plies = if logit.abs() > HOPELESS.0 {
                 hopeless_plies + 1
@@ -52,23 +64,17 @@ impl Player<'_> {
                 0
             };
             if hopeless_plies >= HOPELESS.1 && (logit.is_infinite() || random.random_bool(0.1)) {
-                break if (logit > 0.0) == (seat == 0) { 2 } else { 0 };
+                break Some(if logit > 0.0 { seat } else { 1 - seat });
             }
             let idle_plies = state
                 .draughts()
                 .map_or(0, |draughts| draughts.reversible_plies());
             if logit.abs() < STALLED.0 && idle_plies >= STALLED.1 {
-                break 1;
+                break None;
             }
             state.play(best);
         };
-        for (sample, seat) in samples.iter_mut().rev().zip(seats.into_iter().rev()) {
-            sample.result = Some(if seat == 0 {
-                first_seats_result
-            } else {
-                2 - first_seats_result
-            });
-        }
+        settle(samples, &mut seats, winner);
     }
 
     /// Random moves mixed with searched ones, so that games start varied but seldom decided.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use crossbeam::queue::SegQueue;
 use damka_engine::draughts::Variant;
-use damka_engine::{DrawRules, Engine, Eval, Limits, Weights};
+use damka_engine::{DrawRules, Engine, Eval, Limits, Tables, Weights};
 use indicatif::ProgressBar;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -21,6 +21,9 @@ use crate::support::shard::Shard;
 
 const GAMES_PER_CHUNK: u64 = 100;
 
+/// Games end all over the tables, and unpacking a block takes as long as the search for a move.
+const TABLE_CACHE_MIB: usize = 512;
+
 #[derive(clap::Args, Clone)]
 pub(super) struct Amount {
     /// The number of games, rounded up to a hundred
@@ -29,6 +32,9 @@ pub(super) struct Amount {
     /// The nodes searched for each move
     #[arg(long, value_name = "N", default_value_t = 2_000)]
     pub(super) nodes: u64,
+    /// Endgame tables, which then give the result of each position that is in them or leads there
+    #[arg(long, value_name = "DIR")]
+    tablebase_path: Option<PathBuf>,
 }
 
 pub(super) struct SelfPlay<'a> {
@@ -51,8 +57,10 @@ impl SelfPlay<'_> {
                 .copied()
                 .map(u32::from_le_bytes)
         });
+        let tables = self.open_tables()?;
         let settings = json!({
             "format": 1, "game": self.variant.name(), "nodes": self.amount.nodes, "seed": self.seed, "weights": fingerprint,
+            "table pieces": tables.as_ref().map(|it| it.pieces(self.variant)),
         });
         // Shards may share a folder, so each has its own record and lock.
         let record = format!("shard-{}.json", self.shard.to_string().replace('/', "-of-"));
@@ -72,7 +80,7 @@ impl SelfPlay<'_> {
         let started = std::time::Instant::now();
         let positions = std::thread::scope(|scope| {
             let workers: Vec<_> = (0..self.common.threads.threads)
-                .map(|_| scope.spawn(|| self.work(&missing, &bar)))
+                .map(|_| scope.spawn(|| self.work(&missing, tables.as_ref(), &bar)))
                 .collect();
             workers
                 .into_iter()
@@ -87,10 +95,22 @@ impl SelfPlay<'_> {
         )?)
     }
 
+    fn open_tables(&self) -> Result<Option<Tables>, TrainError> {
+        let Some(folder) = &self.amount.tablebase_path else {
+            return Ok(None);
+        };
+        let tables = damka_tablebases::open(folder, TABLE_CACHE_MIB)?;
+        if tables.pieces(self.variant) == 0 {
+            return Err(TrainError::NoTables(folder.clone(), self.variant.name()));
+        }
+        Ok(Some(tables))
+    }
+
     /// Plays chunks until none is left, and gives the number of positions.
     fn work(
         &self,
         missing: &SegQueue<(u64, PathBuf)>,
+        tables: Option<&Tables>,
         bar: &ProgressBar,
     ) -> Result<usize, TrainError> {
         let mut engine = Engine::new();
@@ -113,6 +133,7 @@ impl SelfPlay<'_> {
             start: &*start,
             limits,
             logit_value,
+            tables,
         };
         let mut positions = 0;
         while let Some((index, path)) = missing.pop() {
@@ -122,6 +143,10 @@ impl SelfPlay<'_> {
             for _ in 0..GAMES_PER_CHUNK {
                 player.play(&mut random, &mut samples);
                 bar.inc(1);
+            }
+            // The results of this chunk would depend on which files could be read.
+            if let Some(fault) = tables.and_then(|it| it.take_faults().pop()) {
+                return Err(TrainError::TableFault(fault));
             }
             data::write_chunk(&path, self.variant, &samples)?;
             positions += samples.len();
