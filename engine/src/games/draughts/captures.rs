@@ -55,8 +55,15 @@ impl<F: Family> Draughts<F> {
 
     #[inline(always)]
     fn king_can_capture(&self, position: &Position<F::Bits>) -> bool {
-        let empty = self.empty(position);
-        for from in (position.own & position.kings).members() {
+        let (empty, kings) = (self.empty(position), position.own & position.kings);
+        if !F::FLIES {
+            let mut landings = F::Bits::NONE;
+            each_direction!(direction in F::CAPTURE_DIRECTIONS => {
+                landings |= F::step(F::step(kings, direction) & position.enemy, direction);
+            });
+            return (landings & empty).any();
+        }
+        for from in kings.members() {
             let mut landings = F::Bits::NONE;
             each_direction!(direction in F::CAPTURE_DIRECTIONS => {
                 landings |= F::step(F::king_target(from, direction, empty) & position.enemy, direction);
