@@ -2,8 +2,9 @@
 //!
 //! Sums wrap: a trained network stays in range, and a contrived file then plays badly but safely.
 
-use super::parameters::{DIRECT_GAIN, MAX_INPUTS, MIDDLE, ONE, WIDE};
-use super::simd::{PRODUCT_ONE, products};
+use super::head::OUTPUT_ONE;
+use super::parameters::{DIRECT_GAIN, MAX_INPUTS, ONE, WIDE};
+use super::simd;
 use super::weights::{Network, Weights};
 use crate::cpu::Cpu;
 
@@ -54,17 +55,11 @@ impl Accumulator {
     #[inline(always)]
     pub(crate) fn value(&self, cpu: impl Cpu, weights: &Weights, head: usize) -> i32 {
         let Network {
-            parameters,
-            tails,
-            logit_value,
-            ..
+            heads, logit_value, ..
         } = &*weights.0;
-        let products = products(cpu, &self.wide, &parameters.middle[head]);
-        let mut sums = [0.0; MIDDLE];
-        for (sum, product) in sums.iter_mut().zip(products) {
-            *sum = product as f32 / PRODUCT_ONE;
-        }
-        let logit = tails[head].run(&sums).2 + self.direct as f32 * (DIRECT_GAIN / f32::from(ONE));
+        let output = simd::output(cpu, &heads[head], &self.wide);
+        let logit =
+            output as f32 / OUTPUT_ONE + self.direct as f32 * (DIRECT_GAIN / f32::from(ONE));
         (logit * logit_value) as i32
     }
 }

@@ -9,6 +9,7 @@
 mod file;
 mod forward;
 mod gradient;
+mod head;
 mod parameters;
 mod simd;
 mod weights;

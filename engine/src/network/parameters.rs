@@ -31,7 +31,7 @@ pub struct Parameters<T> {
     pub(super) tails: [Tail<T>; HEADS],
 }
 
-/// The small end of a head, which is cheap enough to run in floating point.
+/// The small end of a head.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Tail<T> {
     pub(super) middle_bias: [T; MIDDLE],
@@ -113,62 +113,4 @@ impl Parameters<f32> {
         (net.middle, net.tails) = ([net.middle[0]; HEADS], [net.tails[0]; HEADS]);
         net
     }
-}
-
-impl Tail<f32> {
-    /// The activations of the middle and the top layer, and the output.
-    #[inline(always)]
-    pub(super) fn run(&self, sums: &[f32; MIDDLE]) -> ([f32; MIDDLE], [f32; TOP], f32) {
-        let mut middle = [0.0; MIDDLE];
-        for unit in 0..MIDDLE {
-            middle[unit] = clip(sums[unit] + self.middle_bias[unit]);
-        }
-        // Two sums, so that each addition need not wait for the one before.
-        let mut top = [self.top_bias, [0.0; TOP]];
-        for pair in 0..MIDDLE / 2 {
-            add_scaled(&mut top[0], &self.top[2 * pair], middle[2 * pair]);
-            add_scaled(&mut top[1], &self.top[2 * pair + 1], middle[2 * pair + 1]);
-        }
-        let [mut top, odd] = top;
-        for unit in 0..TOP {
-            top[unit] = clip(top[unit] + odd[unit]);
-        }
-        (middle, top, dot(&top, &self.out) + self.out_bias[0])
-    }
-}
-
-/// The activation function. Written with comparisons, it is two vector instructions.
-#[inline(always)]
-pub(super) fn clip(sum: f32) -> f32 {
-    let floored = if sum > 0.0 { sum } else { 0.0 };
-    if floored < 1.0 { floored } else { 1.0 }
-}
-
-#[inline(always)]
-pub(super) fn add_scaled<const N: usize>(target: &mut [f32; N], source: &[f32; N], factor: f32) {
-    for index in 0..N {
-        target[index] += source[index] * factor;
-    }
-}
-
-/// Adds up in a fixed order that vector code can follow, so every processor gets the same result.
-#[inline(always)]
-pub(super) fn dot<const N: usize>(left: &[f32; N], right: &[f32; N]) -> f32 {
-    let mut lanes = [0.0; 32];
-    for (left, right) in left
-        .as_chunks::<32>()
-        .0
-        .iter()
-        .zip(right.as_chunks::<32>().0)
-    {
-        for lane in 0..32 {
-            lanes[lane] += left[lane] * right[lane];
-        }
-    }
-    let mut eight = [0.0; 8];
-    for lane in 0..8 {
-        eight[lane] = (lanes[lane] + lanes[lane + 8]) + (lanes[lane + 16] + lanes[lane + 24]);
-    }
-    let [a, b, c, d, e, f, g, h] = eight;
-    ((a + e) + (c + g)) + ((b + f) + (d + h))
 }

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use once_cell::sync::OnceCell;
 
 use super::file::WeightsError;
-use super::parameters::{HEADS, ONE, Parameters, Tail, WEIGHT_LIMIT};
+use super::head::Head;
+use super::parameters::{HEADS, ONE, Parameters, WEIGHT_LIMIT};
 use crate::catalog::GameSpec;
 use crate::games::draughts::Variant;
 
@@ -18,7 +19,7 @@ pub struct Weights(pub(super) Arc<Network>);
 pub(super) struct Network {
     pub(super) variant: &'static Variant,
     pub(super) parameters: Box<Parameters<i16>>,
-    pub(super) tails: [Tail<f32>; HEADS],
+    pub(super) heads: [Head; HEADS],
     /// The score that one unit of output is worth: a whole number, chosen to put a man near 100.
     pub(super) logit_value: f32,
 }
@@ -38,11 +39,12 @@ impl Weights {
         parameters: Box<Parameters<i16>>,
         logit_value: u16,
     ) -> Self {
-        let tails = dequantise(&parameters, variant).tails;
+        let head = |index| Head::new(&parameters.middle[index], &parameters.tails[index]);
+        let heads = std::array::from_fn(head);
         Self(Arc::new(Network {
             variant,
             parameters,
-            tails,
+            heads,
             logit_value: logit_value.into(),
         }))
     }
@@ -94,7 +96,8 @@ impl Weights {
     /// The network to go on training from.
     #[doc(hidden)]
     pub fn parameters(&self) -> Box<Parameters<f32>> {
-        dequantise(&self.0.parameters, self.0.variant)
+        let inputs = self.0.variant.input_count();
+        (self.0.parameters).convert(inputs, |weight| f32::from(weight) / f32::from(ONE))
     }
 
     /// The score that one unit of the network's output is worth.
@@ -102,10 +105,4 @@ impl Weights {
     pub fn logit_value(&self) -> f32 {
         self.0.logit_value
     }
-}
-
-fn dequantise(parameters: &Parameters<i16>, variant: &Variant) -> Box<Parameters<f32>> {
-    parameters.convert(variant.input_count(), |weight| {
-        f32::from(weight) / f32::from(ONE)
-    })
 }
