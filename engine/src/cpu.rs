@@ -2,7 +2,8 @@
 //!
 //! An installed binary targets baseline x86-64, which has no POPCNT. So the recursive functions of
 //! search and perft are compiled twice, once inside a function that enables newer instructions.
-//! Only code that is inlined into that function gets them.
+//! Only code that is inlined into that function gets them. The network alone gains by AVX-512, so
+//! only it is compiled a third time.
 
 use once_cell::sync::Lazy;
 
@@ -11,8 +12,19 @@ pub(crate) trait Cpu: Copy + Send + Sync {
     /// Calls `work`, which should be `#[inline(always)]`, compiled for this instruction set.
     fn run<R>(self, work: impl FnOnce() -> R) -> R;
 
-    /// The proof that the newer instructions exist, if this is it.
-    fn modern(self) -> Option<Modern>;
+    /// The widest vectors that code inside [`Self::run`] may use.
+    fn vectors(self) -> Vectors;
+}
+
+/// A kind of vector instructions, with the proof that the processor has it.
+pub(crate) enum Vectors {
+    Portable,
+    Avx2(Modern),
+    Avx512(Widest),
+}
+
+fn is_capped_at(name: &str) -> bool {
+    std::env::var_os("DAMKA_CPU").is_some_and(|setting| setting.eq_ignore_ascii_case(name))
 }
 
 /// What the build's target always has.
@@ -21,8 +33,8 @@ pub(crate) struct Baseline;
 
 impl Cpu for Baseline {
     #[inline(always)]
-    fn modern(self) -> Option<Modern> {
-        None
+    fn vectors(self) -> Vectors {
+        Vectors::Portable
     }
 
     #[inline(always)]
@@ -42,16 +54,13 @@ pub(crate) struct Modern(());
 impl Modern {
     /// `None` if the processor lacks an instruction, or `DAMKA_CPU=baseline` is set.
     pub(crate) fn detect() -> Option<Self> {
-        static IS_USED: Lazy<bool> = Lazy::new(|| {
-            let setting = std::env::var_os("DAMKA_CPU");
-            is_supported() && !setting.is_some_and(|name| name.eq_ignore_ascii_case("baseline"))
-        });
+        static IS_USED: Lazy<bool> = Lazy::new(|| has_avx2() && !is_capped_at("baseline"));
         IS_USED.then_some(Self(()))
     }
 }
 
 #[cfg(target_arch = "x86_64")]
-fn is_supported() -> bool {
+fn has_avx2() -> bool {
     is_x86_feature_detected!("popcnt")
         && is_x86_feature_detected!("lzcnt")
         && is_x86_feature_detected!("bmi1")
@@ -60,14 +69,14 @@ fn is_supported() -> bool {
 }
 
 #[cfg(not(target_arch = "x86_64"))]
-fn is_supported() -> bool {
+fn has_avx2() -> bool {
     false
 }
 
 impl Cpu for Modern {
     #[inline(always)]
-    fn modern(self) -> Option<Modern> {
-        Some(self)
+    fn vectors(self) -> Vectors {
+        Vectors::Avx2(self)
     }
 
     #[cfg(target_arch = "x86_64")]
@@ -79,7 +88,61 @@ impl Cpu for Modern {
         fn call<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
-        // SAFETY: `self` exists only if `is_supported` found every feature that `call` enables.
+        // SAFETY: `self` exists only if `has_avx2` found every feature that `call` enables.
+        unsafe { call(work) }
+    }
+
+    #[cfg(not(target_arch = "x86_64"))]
+    #[inline(always)]
+    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        Baseline.run(work)
+    }
+}
+
+/// All of [`Modern`], and AVX-512 with VNNI. Only [`Widest::detect`] makes one.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Widest(());
+
+impl Widest {
+    /// `None` if the processor lacks an instruction, or `DAMKA_CPU` is `baseline` or `avx2`.
+    pub(crate) fn detect() -> Option<Self> {
+        static IS_USED: Lazy<bool> =
+            Lazy::new(|| Modern::detect().is_some() && has_avx512() && !is_capped_at("avx2"));
+        IS_USED.then_some(Self(()))
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+fn has_avx512() -> bool {
+    is_x86_feature_detected!("avx512f")
+        && is_x86_feature_detected!("avx512bw")
+        && is_x86_feature_detected!("avx512vl")
+        && is_x86_feature_detected!("avx512vnni")
+        // Not used. The processors without it lower their clock for wide vectors.
+        && is_x86_feature_detected!("avx512vbmi2")
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn has_avx512() -> bool {
+    false
+}
+
+impl Cpu for Widest {
+    #[inline(always)]
+    fn vectors(self) -> Vectors {
+        Vectors::Avx512(self)
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[expect(unsafe_code, reason = "docs/performance.md gives the gain")]
+    #[inline(always)]
+    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2,avx512f,avx512bw,avx512vl,avx512vnni")]
+        #[inline(never)]
+        fn call<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: `self` exists only if `detect` found every feature that `call` enables.
         unsafe { call(work) }
     }
 
@@ -99,9 +162,11 @@ pub fn with_best_instructions<R>(work: impl FnOnce() -> R) -> R {
     }
 }
 
-/// The instruction set that search uses on this machine: `avx2` or `baseline`.
+/// The instruction set that search uses on this machine: `avx512`, `avx2` or `baseline`.
 pub fn instruction_set() -> &'static str {
-    if Modern::detect().is_some() {
+    if Widest::detect().is_some() {
+        "avx512"
+    } else if Modern::detect().is_some() {
         "avx2"
     } else {
         "baseline"

@@ -16,7 +16,11 @@ def bench(**settings):
 
 class ReleaseBuild(ClientTest):
     def test_every_instruction_set_searches_the_same_tree(self):
-        self.assertEqual(bench(DAMKA_CPU="baseline")["nodes"], bench()["nodes"])
+        plain = bench(DAMKA_CPU="baseline")
+        capped = bench(DAMKA_CPU="avx2")
+        self.assertEqual(plain["cpu"], "baseline")
+        self.assertIn(capped["cpu"], ["avx2", "baseline"])
+        self.assertEqual([capped["nodes"], bench()["nodes"]], [plain["nodes"]] * 2)
 
     def test_a_terminal_gets_a_one_line_hint(self):
         keyboard, terminal = pty.openpty()

@@ -152,6 +152,9 @@ pub(crate) trait Tactics: Game {
     /// Whether its methods are inlined, so that search gains by a second instruction set.
     const IS_INLINED: bool = false;
 
+    /// Whether a move that gives the opponent a forcing move deserves less search than others.
+    const SACRIFICES_SELDOM_PAY: bool = false;
+
     /// Whether the mover has forcing moves and no better ones, so that it cannot stand pat.
     fn is_forced(&self, position: &Self::Position) -> bool;
 

@@ -96,7 +96,7 @@ impl Weights {
         let (low, high): (Vec<u8>, Vec<u8>) = values
             .map(|&mut value| ((value << 1) ^ (value >> 15)).to_le_bytes().into())
             .unzip();
-        let logit_value = (network.logit_value as u16).to_le_bytes();
+        let logit_value = network.logit_value.to_le_bytes();
         FORMAT.pack(network.variant, &[&logit_value[..], &low, &high].concat())
     }
 }

@@ -3,13 +3,13 @@
 //! Sums wrap: a trained network stays in range, and a contrived file then plays badly but safely.
 
 use super::head::OUTPUT_ONE;
-use super::parameters::{DIRECT_GAIN, MAX_INPUTS, ONE, WIDE};
+use super::parameters::{DIRECT_GAIN, ONE, WIDE};
 use super::simd;
 use super::weights::{Network, Weights};
 use crate::cpu::Cpu;
 
-/// As many sums of the wide layer as stay in registers.
-const BLOCK: usize = 128;
+/// Turns the direct sum into the units of the head's output.
+const DIRECT_SCALE: i64 = DIRECT_GAIN as i64 * OUTPUT_ONE / ONE as i64;
 
 /// The sums that depend directly on the inputs.
 #[derive(Clone, Debug)]
@@ -30,25 +30,22 @@ impl Accumulator {
 
     /// Switches the first input of each pair off and the second on. Either may be `NO_INPUT`.
     #[inline(always)]
-    pub(crate) fn update(&mut self, weights: &Weights, changes: &[[u16; 2]]) {
+    pub(crate) fn update(&mut self, weights: &Weights, changes: impl Iterator<Item = [usize; 2]>) {
         let parameters = &*weights.0.parameters;
-        let index = |input: u16| usize::from(input).min(MAX_INPUTS);
-        for (block, stored) in self.wide.as_chunks_mut::<BLOCK>().0.iter_mut().enumerate() {
-            let mut sums = *stored;
-            for &[off, on] in changes {
-                if block == 0 {
-                    let direct = |input| i32::from(parameters.direct[index(input)]);
-                    self.direct += direct(on) - direct(off);
-                }
-                let off = &parameters.wide[index(off)].as_chunks::<BLOCK>().0[block];
-                let on = &parameters.wide[index(on)].as_chunks::<BLOCK>().0[block];
-                sums = std::array::from_fn(
-                    #[inline(always)]
-                    |unit| sums[unit].wrapping_add(on[unit]).wrapping_sub(off[unit]),
-                );
-            }
-            *stored = sums;
+        // A copy stays in registers.
+        let Self {
+            mut wide,
+            mut direct,
+        } = *self;
+        for [off, on] in changes {
+            direct += i32::from(parameters.direct[on]) - i32::from(parameters.direct[off]);
+            let (off, on) = (&parameters.wide[off], &parameters.wide[on]);
+            wide = std::array::from_fn(
+                #[inline(always)]
+                |unit| wide[unit].wrapping_add(on[unit]).wrapping_sub(off[unit]),
+            );
         }
+        *self = Self { wide, direct };
     }
 
     /// The value for the mover, with a man at about 100.
@@ -58,8 +55,7 @@ impl Accumulator {
             heads, logit_value, ..
         } = &*weights.0;
         let output = simd::output(cpu, &heads[head], &self.wide);
-        let logit =
-            output as f32 / OUTPUT_ONE + self.direct as f32 * (DIRECT_GAIN / f32::from(ONE));
-        (logit * logit_value) as i32
+        let logit = i64::from(output) + i64::from(self.direct) * DIRECT_SCALE;
+        (logit * i64::from(*logit_value) / OUTPUT_ONE) as i32
     }
 }

@@ -21,13 +21,15 @@ pub(super) const MIDDLE_SHIFT: i32 = PAIR_BITS + WEIGHT_BITS - UNIT_BITS;
 pub(super) const TOP_SHIFT: i32 = WEIGHT_BITS;
 
 /// The value 1 in the output.
-pub(super) const OUTPUT_ONE: f32 = (1 << (UNIT_BITS + WEIGHT_BITS)) as f32;
+pub(super) const OUTPUT_ONE: i64 = 1 << (UNIT_BITS + WEIGHT_BITS);
 
 /// One head's weights, laid out for vector code. Each bias is in the units of its sum.
 #[derive(PartialEq, Eq)]
 #[repr(C, align(64))]
 pub(super) struct Head {
     pub(super) middle: [[i16; PAIRS]; MIDDLE],
+    /// The same weights. In row `r`, those of pairs `2n` and `2n + 1` lead to unit `n + r`, wrapped.
+    pub(super) middle_diagonals: [[i16; PAIRS]; MIDDLE],
     pub(super) middle_bias: [i32; MIDDLE],
     /// For each two middle units and each top unit, the weights between them.
     pub(super) top: [[[i16; 2]; TOP]; MIDDLE / 2],
@@ -40,6 +42,9 @@ impl Head {
     pub(super) fn new(middle: &[[i16; PAIRS]; MIDDLE], tail: &Tail<i16>) -> Self {
         Self {
             middle: *middle,
+            middle_diagonals: from_fn(|row| {
+                from_fn(|pair| middle[(pair / 2 + row) % MIDDLE][pair])
+            }),
             middle_bias: tail.middle_bias.map(|bias| i32::from(bias) << PAIR_BITS),
             top: from_fn(|two| from_fn(|unit| from_fn(|nth| tail.top[2 * two + nth][unit]))),
             top_bias: tail.top_bias.map(|bias| i32::from(bias) << UNIT_BITS),

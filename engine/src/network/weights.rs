@@ -20,8 +20,8 @@ pub(super) struct Network {
     pub(super) variant: &'static Variant,
     pub(super) parameters: Box<Parameters<i16>>,
     pub(super) heads: [Head; HEADS],
-    /// The score that one unit of output is worth: a whole number, chosen to put a man near 100.
-    pub(super) logit_value: f32,
+    /// The score that one unit of output is worth, chosen to put a man near 100.
+    pub(super) logit_value: u16,
 }
 
 /// No weight is NaN. This also lets `Arc` find clones equal without reading them.
@@ -45,7 +45,7 @@ impl Weights {
             variant,
             parameters,
             heads,
-            logit_value: logit_value.into(),
+            logit_value,
         }))
     }
 
@@ -103,6 +103,6 @@ impl Weights {
     /// The score that one unit of the network's output is worth.
     #[doc(hidden)]
     pub fn logit_value(&self) -> f32 {
-        self.0.logit_value
+        self.0.logit_value.into()
     }
 }

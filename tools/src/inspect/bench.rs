@@ -20,7 +20,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "SPEC", default_value = "international", value_parser = GameSpec::load)]
     game: GameSpec,
     /// The depth of each search
-    #[arg(long, value_name = "N", default_value_t = 17)]
+    #[arg(long, value_name = "N", default_value_t = 20)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_DEPTH)))]
     depth: u32,
     #[command(flatten)]

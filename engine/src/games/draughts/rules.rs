@@ -287,6 +287,7 @@ impl<F: Family> crate::solve::Solvable for Draughts<F> {
 
 impl<F: Family> Tactics for Draughts<F> {
     const IS_INLINED: bool = true;
+    const SACRIFICES_SELDOM_PAY: bool = !F::FLIES;
 
     #[inline(always)]
     fn is_forced(&self, position: &Self::Position) -> bool {

@@ -8,7 +8,7 @@ use super::family::Family;
 use super::position::Position;
 use super::rules::Draughts;
 use super::variant::Variant;
-use crate::cpu::Cpu;
+use crate::cpu::{Cpu, Widest};
 use crate::network::{Accumulator, HEADS, MAX_INPUTS, NO_INPUT, Weights};
 
 const KINDS: usize = 4;
@@ -53,15 +53,15 @@ impl<F: Family> Draughts<F> {
         position
             .occupied()
             .members()
-            .map(|bit| input(&places, position, bit))
+            .map(|bit| input(&places[position.mover()], position, bit))
             .collect()
     }
 }
 
 #[inline(always)]
-fn input<B: Bits>(places: &Places, position: &Position<B>, bit: Bit) -> u16 {
+fn input<B: Bits>(places: &[u16; 128], position: &Position<B>, bit: Bit) -> u16 {
     let kind = 2 * u16::from(position.enemy.has(bit)) + u16::from(position.kings.has(bit));
-    places[position.mover()][usize::from(bit & 127)] + kind
+    places[usize::from(bit & 127)] + kind
 }
 
 #[derive(Clone, Debug)]
@@ -73,7 +73,7 @@ pub(crate) struct TrainedEval<B> {
     /// By seat: the position last evaluated with it to move. Search visits close relatives in turn,
     /// so only a few squares differ from the next one.
     latest: [(Position<B>, Accumulator); 2],
-    changes: [[u16; 2]; 128],
+    widest: Option<Widest>,
 }
 
 impl<B: Bits> TrainedEval<B> {
@@ -88,36 +88,44 @@ impl<B: Bits> TrainedEval<B> {
             places: rules.places(),
             heads: std::array::from_fn(|pieces| rules.variant.head(pieces) as u8),
             latest: [empty(0), empty(1)],
-            changes: [[0; 2]; 128],
+            widest: Widest::detect(),
             weights,
         }
     }
 
     #[inline(always)]
     pub(super) fn evaluate(&mut self, cpu: impl Cpu, position: &Position<B>) -> i32 {
+        match self.widest {
+            Some(widest) => self.evaluate_on(widest, position),
+            None => self.evaluate_on(cpu, position),
+        }
+    }
+
+    #[inline(always)]
+    fn evaluate_on(&mut self, cpu: impl Cpu, position: &Position<B>) -> i32 {
         cpu.run(
             #[inline(always)]
             move || {
                 let (latest, accumulator) = &mut self.latest[position.mover()];
+                let places = &self.places[position.mover()];
                 let changed = (latest.own ^ position.own)
                     | (latest.enemy ^ position.enemy)
                     | (latest.kings ^ position.kings);
                 let mut off = (changed & latest.occupied()).members();
                 let mut on = (changed & position.occupied()).members();
-                let mut count = 0;
-                loop {
-                    let (off, on) = (off.next(), on.next());
-                    if off.is_none() && on.is_none() {
-                        break;
-                    }
-                    self.changes[count & 127] = [
-                        off.map_or(NO_INPUT as u16, |bit| input(&self.places, latest, bit)),
-                        on.map_or(NO_INPUT as u16, |bit| input(&self.places, position, bit)),
-                    ];
-                    count += 1;
-                }
+                let changes = std::iter::from_fn(
+                    #[inline(always)]
+                    || {
+                        let (off, on) = (off.next(), on.next());
+                        off.or(on)?;
+                        Some([
+                            off.map_or(NO_INPUT, |bit| input(places, latest, bit).into()),
+                            on.map_or(NO_INPUT, |bit| input(places, position, bit).into()),
+                        ])
+                    },
+                );
+                accumulator.update(&self.weights, changes);
                 *latest = *position;
-                accumulator.update(&self.weights, &self.changes[..count]);
                 let head = self.heads[position.occupied().count() as usize];
                 accumulator.value(cpu, &self.weights, head.into())
             },
@@ -149,12 +157,11 @@ mod tests {
         let mut position = rules.initial();
         let mut total_error = 0.0;
         for _ in 0..600 {
-            let value = match Modern::detect() {
-                Some(cpu) => running.evaluate(cpu, &position),
-                None => running.evaluate(Baseline, &position),
-            };
-            let fresh = TrainedEval::new(&rules, weights.clone()).evaluate(Baseline, &position);
-            assert_eq!(value, fresh, "{game} {position:?}");
+            let value = running.evaluate(Baseline, &position);
+            let fresh = || TrainedEval::new(&rules, weights.clone());
+            let plain = fresh().evaluate_on(Baseline, &position);
+            let avx2 = Modern::detect().map_or(plain, |cpu| fresh().evaluate_on(cpu, &position));
+            assert_eq!([value, avx2], [plain; 2], "{game} {position:?}");
 
             let inputs = rules.inputs(&position);
             let logit = Learner(&exact).logit(&inputs, rules.variant.head(inputs.len()));

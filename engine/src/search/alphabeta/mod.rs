@@ -10,6 +10,7 @@ mod node;
 mod ordering;
 mod pruning;
 mod quiescence;
+mod reductions;
 mod root;
 mod tables;
 #[cfg(test)]
@@ -42,7 +43,7 @@ pub(crate) struct Memory {
 
 impl Memory {
     pub(crate) fn clear(&mut self) {
-        self.history = History::default();
+        self.history.clear();
         self.evaluations.clear();
     }
 }

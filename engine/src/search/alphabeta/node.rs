@@ -1,6 +1,8 @@
 //! Principal variation search of one position.
 
+use super::ordering::{MAX_MOVES, Picker};
 use super::pruning;
+use super::reductions::Promise;
 use super::worker::{MAX_PLY, Worker};
 use crate::cpu::Cpu;
 use crate::eval::Evaluate;
@@ -30,12 +32,10 @@ impl Window {
 
 /// The moves of a position, and what is known about them before any is searched.
 struct Choice {
-    /// Where they begin on the stack of moves.
-    start: usize,
-    hash_move: Option<usize>,
+    picker: Picker,
+    count: usize,
     is_forced: bool,
-    /// The value to assume for a tame move, in place of searching it.
-    futile_bound: Option<Value>,
+    estimate: Option<Value>,
 }
 
 impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
@@ -136,7 +136,7 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
         } else {
             self.game.quiet_moves(position, &mut self.moves);
         }
-        let count = self.moves.len() - start;
+        let count = (self.moves.len() - start).min(MAX_MOVES);
         if count == 0 {
             return value::of_verdict(self.game.verdict(position), ply);
         }
@@ -155,7 +155,7 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
 
         // An only move costs no depth, and its value is stored with the position that follows.
         if count == 1 {
-            let Some(next) = self.play(position, self.moves[start]) else {
+            let Some(next) = self.enter(position, self.moves[start], ply) else {
                 return DRAW;
             };
             let value = self.descend::<PV>(&next, ply + 1, window);
@@ -191,13 +191,23 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
             });
         }
 
+        let depth = match hash_move {
+            Some(_) => depth,
+            None => depth - self.reduction_without_hash_move(depth),
+        };
+        let window = Window { depth, ..window };
         let choice = Choice {
-            start,
-            hash_move,
+            picker: self.picker(ply, start, hash_move),
+            count,
             is_forced,
-            futile_bound: estimate.and_then(|it| pruning::futile_bound(it, window)),
+            estimate,
         };
         let (best, best_place) = self.try_moves::<PV>(position, ply, window, choice);
+        let best = if PV {
+            best
+        } else {
+            self.tempered(best, window)
+        };
         if !self.aborted {
             let (bound, best_move) = match best {
                 _ if best <= alpha => (Bound::Upper, hash_move),
@@ -247,22 +257,26 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
         choice: Choice,
     ) -> (Value, usize) {
         let Choice {
-            start,
-            hash_move,
+            mut picker,
+            count,
             is_forced,
-            futile_bound,
+            estimate,
         } = choice;
         let Window {
             mut alpha,
             beta,
             depth,
         } = window;
-        let first = self.order.len();
-        let count = self.rank_moves(position, start, hash_move);
+        let futile_bound = estimate.and_then(|it| pruning::futile_bound(it, window));
+        let enough = estimate.map_or(count, |_| pruning::moves_worth_trying(depth));
         let (mut best, mut best_place) = (-INFINITY, 0);
         for tried in 0..count {
-            let place = self.pick_next(first + tried, first + count);
-            let Some(next) = self.play(position, self.moves[start + place]) else {
+            if tried >= enough && !value::is_decisive(best) {
+                break;
+            }
+            let rank = self.pick(position, &mut picker, tried);
+            let place = rank.place();
+            let Some(next) = self.enter(position, self.moves[picker.start + place], ply) else {
                 break;
             };
             if let Some(bound) = futile_bound
@@ -277,7 +291,11 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
                 let mut reduction = if is_forced {
                     0
                 } else {
-                    self.reduction::<PV>(depth, tried)
+                    let promise = Promise {
+                        history: rank.score(),
+                        deficit: estimate.map(|estimate| alpha - estimate),
+                    };
+                    self.reduction::<PV>(&next, depth, tried, promise)
                 };
                 loop {
                     value = self.descend::<false>(
@@ -309,7 +327,7 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
                 (best, best_place) = (value, place);
                 if value >= beta {
                     if !is_forced {
-                        self.record_cutoff(position, start, first, tried);
+                        self.record_cutoff(position, &picker, tried, depth);
                     }
                     break;
                 }

@@ -24,28 +24,28 @@ impl Margin {
 /// What the mover is unlikely to lose.
 const LOSS: Margin = Margin {
     max_depth: 3,
-    base: 15,
+    base: 21,
     per_ply: 15,
 };
 
 /// What a move is unlikely to gain if it neither offers nor threatens a capture.
 const GAIN: Margin = Margin {
-    max_depth: 2,
-    base: 10,
-    per_ply: 15,
+    max_depth: 3,
+    base: 23,
+    per_ply: 13,
 };
 
-/// What a threat at the horizon is unlikely to cost beyond what the evaluation allows for.
-const THREAT_MARGIN: Value = 40;
+/// How far the answer to a threat at the horizon is likely to be from the evaluation.
+const THREAT_MARGIN: Value = 9;
 
 /// The least depth at which a shallow search may stand in for the full one.
-const PROBE_DEPTH: i32 = 3;
+const PROBE_DEPTH: i32 = 4;
 
 /// By how much, per ply of depth, that shallow search has to beat beta.
-const PROBE_MARGIN: Value = 10;
+const PROBE_MARGIN: Value = 11;
 
-/// The least depth at which late moves are reduced.
-const REDUCTION_DEPTH: i32 = 3;
+/// How far above beta the evaluation has to be for that search to be tried.
+const PROBE_LEAD: Value = 22;
 
 impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
     /// Whether the evaluation may stand in for a search. Counting material is too blind for that.
@@ -78,8 +78,8 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
         let is_promising = self.team.selective
             && depth >= PROBE_DEPTH
             && !value::is_decisive(beta)
-            && estimate.is_none_or(|estimate| estimate >= beta);
-        is_promising.then(|| Window::above(alpha + PROBE_MARGIN * depth, depth * 2 / 5))
+            && estimate.is_none_or(|estimate| estimate >= beta + PROBE_LEAD);
+        is_promising.then(|| Window::above(alpha + PROBE_MARGIN * depth, depth * 5 / 16))
     }
 
     /// Whether the move that led to `next` neither offers nor threatens a capture.
@@ -88,16 +88,16 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
         !self.game.is_forced(next) && !self.game.is_threatened(next)
     }
 
-    /// The plies by which a quiet move is searched less deeply for coming late.
+    /// A value above beta, moved towards it by more the shallower its search was.
     #[inline(always)]
-    pub(super) fn reduction<const PV: bool>(&self, depth: i32, tried: usize) -> i32 {
-        let late = if PV { 3 } else { 1 };
-        if depth < REDUCTION_DEPTH || tried < late || !self.team.selective {
-            return 0;
+    pub(super) fn tempered(&self, value: Value, window: Window) -> Value {
+        let Window { beta, depth, .. } = window;
+        let is_guess = !value::is_decisive(value) && !value::is_decisive(beta);
+        if value > beta && is_guess && self.team.selective {
+            value - (value - beta) / (depth + 1)
+        } else {
+            value
         }
-        // In quarter bits, and without floating point, so that every machine searches alike.
-        let log = |number: usize| (number.min(255) as u32).pow(4).ilog2() as i32;
-        (45 + log(depth as usize) * log(tried + 1)) / 64 - i32::from(PV)
     }
 }
 
@@ -113,8 +113,18 @@ pub(super) fn futile_bound(estimate: Value, window: Window) -> Option<Value> {
     Some(estimate + GAIN.at(window.depth)?).filter(|&bound| bound <= window.alpha)
 }
 
+/// How many moves are worth trying in a position that has an estimate.
+#[inline(always)]
+pub(super) fn moves_worth_trying(depth: i32) -> usize {
+    match depth {
+        1 => 6,
+        2 => 9,
+        _ => usize::MAX,
+    }
+}
+
 /// Whether answering a threat at the horizon might move the value across a bound.
 #[inline(always)]
 pub(super) fn threat_matters(estimate: Value, alpha: Value, beta: Value) -> bool {
-    alpha < estimate && estimate < beta + THREAT_MARGIN
+    alpha - THREAT_MARGIN < estimate && estimate < beta + THREAT_MARGIN
 }

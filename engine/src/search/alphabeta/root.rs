@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::node::Window;
+use super::reductions::Promise;
 use super::worker::Worker;
 use crate::cpu::Cpu;
 use crate::eval::Evaluate;
@@ -188,13 +189,13 @@ impl<'a, G: Tactics, E: Evaluate<G>, C: Cpu> Root<'a, G, E, C> {
         let mut best = -INFINITY;
         for index in first..self.moves.len() {
             let worker = &mut self.worker;
-            let Some(next) = worker.play(&self.position, self.moves[index].mv) else {
+            let Some(next) = worker.enter(&self.position, self.moves[index].mv, 0) else {
                 break;
             };
             let reduction = if self.is_forced {
                 0
             } else {
-                worker.reduction::<true>(depth, index - first)
+                worker.reduction::<true>(&next, depth, index - first, Promise::default())
             };
             let mut value = INFINITY;
             if index > first {

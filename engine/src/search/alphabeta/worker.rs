@@ -2,6 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::ordering::Ranks;
 use super::{EvalCache, History, Memory, Team};
 use crate::cpu::Cpu;
 use crate::eval::Evaluate;
@@ -23,8 +24,10 @@ pub(super) struct Worker<'a, G: Tactics, E, C> {
     evaluations: &'a mut EvalCache,
     /// The moves of every position on the current line.
     pub(super) moves: Vec<G::Move>,
-    /// The moves that those positions have yet to try or have tried, as sort keys.
-    pub(super) order: Vec<i32>,
+    /// The ranks of those moves.
+    pub(super) order: Vec<Ranks>,
+    /// By ply: the slot of the move that led there.
+    pub(super) slots: [usize; MAX_PLY + 1],
     /// The keys of the game's last positions and then of the current line, by ply.
     pub(super) keys: Vec<u64>,
     /// The index of the root in `keys`.
@@ -66,7 +69,8 @@ impl<'a, G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'a, G, E, C> {
             evaluator,
             evaluations: &mut memory.evaluations,
             moves: Vec::with_capacity(1_024),
-            order: Vec::with_capacity(1_024),
+            order: Vec::with_capacity(MAX_PLY),
+            slots: [0; MAX_PLY + 1],
             keys,
             root_index,
             lines: vec![Vec::new(); MAX_PLY + 2],
@@ -93,6 +97,18 @@ impl<'a, G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'a, G, E, C> {
         }
         self.nodes += 1;
         Some(self.game.play(position, mv))
+    }
+
+    /// As [`Self::play`], for a move from `ply` whose replies are going to be ordered.
+    #[inline(always)]
+    pub(super) fn enter(
+        &mut self,
+        position: &G::Position,
+        mv: G::Move,
+        ply: usize,
+    ) -> Option<G::Position> {
+        self.slots[ply + 1] = self.game.move_slot(position, mv);
+        self.play(position, mv)
     }
 
     #[inline(always)]

@@ -1,0 +1,27 @@
+//! [`Head::output`] in vector instructions, which is most of an evaluation's time.
+//!
+//! The compiler does not find the instruction that multiplies and adds pairs, so it is spelt out.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+
+use super::head::Head;
+use super::parameters::WIDE;
+use crate::cpu::{Cpu, Vectors};
+
+#[inline(always)]
+pub(super) fn output(cpu: impl Cpu, head: &Head, wide: &[i16; WIDE]) -> i32 {
+    match cpu.vectors() {
+        #[cfg(target_arch = "x86_64")]
+        #[expect(unsafe_code, reason = "docs/performance.md gives the gain")]
+        // SAFETY: a `Modern` exists only on a processor with AVX2.
+        Vectors::Avx2(_proof) => unsafe { avx2::output(head, wide) },
+        #[cfg(target_arch = "x86_64")]
+        #[expect(unsafe_code, reason = "docs/performance.md gives the gain")]
+        // SAFETY: a `Widest` exists only on a processor with these parts of AVX-512.
+        Vectors::Avx512(_proof) => unsafe { avx512::output(head, wide) },
+        _ => head.output(wide),
+    }
+}
