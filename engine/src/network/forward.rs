@@ -3,7 +3,7 @@
 //! Sums wrap: a trained network stays in range, and a contrived file then plays badly but safely.
 
 use super::head::{OUTPUT_ONE, Units};
-use super::parameters::{DIRECT_GAIN, ONE};
+use super::parameters::{BLOCK, DIRECT_GAIN, ONE};
 use super::quantised::Network;
 use super::simd;
 use crate::base::cpu::{Baseline, Cpu};
@@ -56,10 +56,9 @@ impl Accumulator {
             for [off, on] in changes() {
                 direct += i32::from(directs[on]) - i32::from(directs[off]);
                 let (Units(off), Units(on)) = (&rows[off], &rows[on]);
-                wide = std::array::from_fn(
-                    #[inline(always)]
-                    |unit| wide[unit].wrapping_add(on[unit]).wrapping_sub(off[unit]),
-                );
+                for unit in 0..BLOCK {
+                    wide[unit] = wide[unit].wrapping_add(on[unit]).wrapping_sub(off[unit]);
+                }
             }
             (*stored, self.direct) = (wide, direct);
         }
