@@ -91,7 +91,7 @@ fn by_likelihood(game: &Game) -> Vec<&'static Variant> {
         .next()
         .map(|first| first.text.as_str())
         .or(game.fen());
-    let is_algebraic = sample.is_some_and(|text| text.contains(|c| matches!(c, 'a'..='h')));
+    let is_algebraic = sample.is_some_and(|text| text.contains(|c| matches!(c, 'a'..='l')));
     let mut variants = Vec::from_iter(Variant::all());
     if sample.is_some() {
         variants.sort_by_key(|it| (it.is_algebraic() != is_algebraic, it.size()));

@@ -170,6 +170,12 @@ impl Layout {
         square.map_or(own, |it| &it.in_file[usize::from(self.is_algebraic)])
     }
 
+    /// Whether an item of a FEN starts with a king's letter. On the widest boards `k` is a file too.
+    fn is_crowned(&self, item: &str) -> bool {
+        let is_square = |it: &Names| it.own == item || (self.is_algebraic && it.in_file[1] == item);
+        item.starts_with(['K', 'k']) && !self.squares.iter().any(is_square)
+    }
+
     /// Changes the colours of a FEN, and each item of its lists into one or more squares.
     fn translate_fen<'a>(
         &self,
@@ -183,7 +189,7 @@ impl Layout {
             let is_white = field.starts_with(['W', 'w']) != self.swaps_colours;
             let mut items = Vec::new();
             for item in list.split(',').map(str::trim).filter(|it| !it.is_empty()) {
-                let (crown, place) = item.split_at(usize::from(item.starts_with(['K', 'k'])));
+                let (crown, place) = item.split_at(usize::from(self.is_crowned(item)));
                 items.extend(squares(place)?.iter().map(|name| format!("{crown}{name}")));
             }
             Ok(format!(

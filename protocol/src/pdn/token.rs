@@ -3,7 +3,7 @@
 use damka_engine::text::plain_sign;
 use nom::branch::alt;
 use nom::bytes::complete::{is_a, tag, take_till, take_while, take_while_m_n, take_while1};
-use nom::character::complete::{self as character, char, digit1, one_of, satisfy};
+use nom::character::complete::{self as character, char, digit0, digit1, one_of, satisfy};
 use nom::combinator::{map, not, opt, recognize, value, verify};
 use nom::multi::{many0_count, many1_count};
 use nom::sequence::{delimited, preceded, terminated};
@@ -147,12 +147,15 @@ fn move_number(input: &str) -> Parsed<'_, MoveNumber> {
     .parse(input)
 }
 
+/// The widest board has twelve.
+fn file(input: &str) -> Parsed<'_, char> {
+    satisfy(|c| matches!(plain(c), 'a'..='l')).parse(input)
+}
+
 fn algebraic_square(input: &str) -> Parsed<'_, &str> {
-    recognize((
-        satisfy(|c| matches!(plain(c), 'a'..='h')),
-        one_of("12345678"),
-    ))
-    .parse(input)
+    // In `b2-a12.`, the last digit is the next move's number.
+    let high = recognize((char('1'), one_of("012"), not((digit0, char('.')))));
+    recognize((file, alt((high, recognize(one_of("123456789")))))).parse(input)
 }
 
 fn square(input: &str) -> Parsed<'_, &str> {
@@ -170,7 +173,6 @@ fn move_text(input: &str) -> Parsed<'_, String> {
     let signed = (square, many1_count(leg()));
     let unsigned = (algebraic_square, algebraic_square);
     // Russian books give only the file of the first square: `cd4`, `d:f6`.
-    let file = satisfy(|c| matches!(plain(c), 'a'..='h'));
     let short = (file, opt(sign()), algebraic_square, many0_count(leg()));
     let forms = alt((recognize(signed), recognize(unsigned), recognize(short)));
     map(forms, plain_move).parse(input)

@@ -166,7 +166,7 @@ fn a_recorded_game_has_numbers_tags_and_the_result_of_its_variant() {
 #[test]
 fn every_variant_is_recognised_and_replays() {
     let mut rng = ChaCha8Rng::seed_from_u64(2);
-    for variant in damka_engine::draughts::Variant::all() {
+    for variant in damka_engine::draughts::Variant::known() {
         let mut state = start(variant.name());
         let mut game = Game::default();
         game.set_start(&*state);
@@ -178,9 +178,10 @@ fn every_variant_is_recognised_and_replays() {
         let read_back = read_one(game.to_string());
         let mut replayed = start(read_back.variant().unwrap().name());
         read_back.replay(&mut *replayed, |_, _| {}).unwrap();
+        let rules = |it: &dyn GameState| it.spec().variant().unwrap().identity();
         assert_eq!(
-            (replayed.spec(), replayed.fen()),
-            (state.spec(), state.fen())
+            (rules(&*replayed), replayed.fen()),
+            (rules(&*state), state.fen())
         );
     }
 }

@@ -84,6 +84,7 @@ fn the_attributes_of_a_game_type_are_obeyed_or_refused() {
 fn tidying_keeps_the_board_of_the_tag_the_counters_and_other_scales() {
     for text in [
         r#"[GameType "23,W,8,8,A0,0"] [FEN "W:Wc3:Bd4,Kh8"] 1. c3xe5 *"#,
+        r#"[GameType "27,W,12,12,A0,0"] [FEN "W:WKk5,k3:Bc9"] 1. k3-l4 *"#,
         r#"[GameType "40"] [FEN "W:W40,K46:B5:H0:F9:+0+346"] *"#,
         r#"[GameType "25"] [ResultFormat "Delfts"] [Result "2-0"] *"#,
     ] {
