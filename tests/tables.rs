@@ -158,3 +158,14 @@ fn convert_rewrites_old_tables_once_and_spares_a_damaged_one() {
     fs::remove_file(damaged).unwrap();
     scratch.run("tb verify --game russian").with_status(0);
 }
+
+#[test]
+fn large_tables_come_with_the_distances_of_four_pieces() {
+    let plan = |pieces| {
+        let command = format!("tb build --game russian --plan --pieces {pieces}");
+        Scratch::new().run(&command).with_status(0).stdout
+    };
+    let (small, large) = (plan(4), plan(5));
+    assert!(small.contains("0301: results") && !small.contains("plies"));
+    assert!(large.contains("0301: plies to the end") && !large.contains("0401: plies"));
+}

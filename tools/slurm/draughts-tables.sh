@@ -15,9 +15,10 @@ pieces=${3:?the third argument is the number of pieces}
 shift 3
 build=("${DAMKA:-damka}" tb build --game "$game" --dir "$folder" "$@")
 
+steps=$("${build[@]}" --pieces "$pieces" --plan --json)
 # A line for each slice: its stage and its name.
-plan=$("${build[@]}" --pieces "$pieces" --plan --json |
-    sed -n 's/.*"slice":"\([0-9]*\)".*"stage":\([0-9]*\).*/\2 \1/p' | sort -u | sort -n)
+plan=$(sed -n 's/.*"slice":"\([0-9]*\)".*"stage":\([0-9]*\).*/\2 \1/p' <<<"$steps" | sort -u | sort -n)
+distances=$(sed -n '/"measure":"results"/!s/.*"slice":"\([0-9]*\)".*/\1/p' <<<"$steps" | xargs)
 
 read -ra flags <<<"${SBATCH_FLAGS:-}"
 job=
@@ -27,7 +28,9 @@ for stage in $(cut -d' ' -f1 <<<"$plan" | uniq); do
         ${job:+--dependency="afterok:${job%%;*}"} ${flags[@]+"${flags[@]}"} <<TASK
 #!/usr/bin/env bash
 slices=(none $slices)
-exec ${build[*]@Q} --slice "\${slices[SLURM_ARRAY_TASK_ID]}" --threads "\${SLURM_CPUS_PER_TASK:-1}"
+slice=\${slices[SLURM_ARRAY_TASK_ID]} distance=
+[[ "$distances" != *\$slice* ]] || distance=--distance
+exec ${build[*]@Q} --slice \$slice \$distance --threads "\${SLURM_CPUS_PER_TASK:-1}"
 TASK
     )
     echo "stage $stage: job $job builds $slices"

@@ -28,10 +28,15 @@ pub struct Step {
 
 impl Step {
     /// The steps for these slices, in an order in which they can be built.
-    pub fn all(slices: &[Slice], with_distances: bool) -> Vec<Self> {
+    /// Those with up to `distance_pieces` get their distances too.
+    pub fn all(slices: &[Slice], distance_pieces: u32) -> Vec<Self> {
         let mut steps = Vec::new();
         for slice in slices.iter().map(|slice| slice.leading()) {
-            let measures = &MEASURES[..if with_distances { 3 } else { 1 }];
+            let measures = &MEASURES[..if slice.pieces() <= distance_pieces {
+                3
+            } else {
+                1
+            }];
             let new = measures.iter().map(|&measure| Self { slice, measure });
             steps.extend(Vec::from_iter(new.filter(|step| !steps.contains(step))));
         }
@@ -262,7 +267,7 @@ mod tests {
             } else {
                 3
             };
-            let steps = Step::all(&folder.slices(pieces), false);
+            let steps = Step::all(&folder.slices(pieces), 0);
             if !bitwise::suits(&folder, steps[0].slice, Measure::Outcome) {
                 continue;
             }

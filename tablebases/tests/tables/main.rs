@@ -41,7 +41,7 @@ fn build_and_keep(game: &str, pieces: u32, with_distances: bool) -> Built {
 fn build_in(path: &Path, game: &str, pieces: u32, with_distances: bool) -> Built {
     let folder = Folder::new(path, GameSpec::load(game).unwrap().variant().unwrap());
     let mut builder = Builder::new(&folder);
-    for step in Step::all(&folder.slices(pieces), with_distances) {
+    for step in Step::all(&folder.slices(pieces), pieces * u32::from(with_distances)) {
         if !step.is_done(&folder) {
             let contents = builder.run(step, &|_| {}).unwrap();
             for (file, contents) in step.files(&folder).iter().zip(contents) {

@@ -242,7 +242,7 @@ fn with_distances_won_endings_of_four_pieces_are_converted() {
 }
 
 #[test]
-fn in_a_drawn_ending_the_move_leaves_the_most_ways_to_go_wrong() {
+fn in_a_drawn_ending_the_move_sets_the_widest_trap() {
     let (built, mut chosen_among_unequal) = (build("english", 4, false), 0);
     let result = |state: &dyn GameState| built.tables.probe(state).unwrap().result;
     let is_capture = |state: &dyn GameState| {
@@ -255,7 +255,7 @@ fn in_a_drawn_ending_the_move_leaves_the_most_ways_to_go_wrong() {
     };
     for state in positions("english", 4)
         .filter(|it| result(&**it) == Wdl::Draw)
-        .take(150)
+        .take(400)
     {
         let share = |id| {
             let next = after(&*state, id);
@@ -269,8 +269,12 @@ fn in_a_drawn_ending_the_move_leaves_the_most_ways_to_go_wrong() {
         let best = search(&mut engine(&built.tables), &*state, 500)
             .best_move()
             .unwrap();
-        assert_eq!(share(best).as_ref(), shares.iter().max(), "{}", state.fen());
-        chosen_among_unequal += usize::from(shares.iter().min() != shares.iter().max());
+        let (least, most) = (shares.iter().min(), shares.iter().max());
+        assert!(share(best).is_some(), "{}", state.fen());
+        if most >= Some(&30) {
+            assert_eq!(share(best).as_ref(), most, "{}", state.fen());
+            chosen_among_unequal += usize::from(least != most);
+        }
     }
     assert!(chosen_among_unequal > 20, "{chosen_among_unequal}");
 }

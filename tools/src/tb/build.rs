@@ -14,6 +14,10 @@ use serde_json::json;
 use super::{Cores, Error, Place, layers};
 use crate::failure::{Failure, Outcome};
 
+/// Larger tables always come with the distances of these. They cost little by comparison, and three
+/// kings need them to catch one before the draw rules end the game.
+const FINISHING_PIECES: u32 = 4;
+
 #[derive(clap::Args)]
 pub(crate) struct Args {
     #[command(flatten)]
@@ -32,8 +36,8 @@ pub(crate) struct Args {
     /// Of that layer, only every Nth part, starting with the Ith
     #[arg(long, value_name = "I/N", requires = "layer")]
     pub(super) shard: Option<Shard>,
-    /// Also store the plies to the end, and to the next capture or advance of a man
-    #[arg(long)]
+    /// Also store the plies to the end, and to the next capture or advance of a man, in every slice
+    #[arg(long, overrides_with = "distance")]
     distance: bool,
     /// Refuse to use more memory than this [default: what is available]
     #[arg(long, value_name = "MIB")]
@@ -61,7 +65,15 @@ pub(super) fn run(args: &Args) -> Outcome {
         return Err(Error::Usage("expected --pieces from 2 to 8, or --slice").into());
     }
     let slices = args.pieces.map(|pieces| folder.slices(pieces));
-    let mut steps = Step::all(&slices.unwrap_or(Vec::from_iter(args.slice)), args.distance);
+    let distance_pieces = match args.distance {
+        true => MAX_TABLE_PIECES,
+        false if args.pieces > Some(FINISHING_PIECES) => FINISHING_PIECES,
+        false => 0,
+    };
+    let mut steps = Step::all(
+        &slices.unwrap_or(Vec::from_iter(args.slice)),
+        distance_pieces,
+    );
     steps.retain(|step| !step.is_done(&folder));
     let positions = announce(args, &folder, &steps, pool.current_num_threads())?;
     for step in &steps {

@@ -6,9 +6,6 @@ use crate::game::{Evaluate, Measure, Tactics, Wdl};
 use crate::search::endgame;
 use crate::search::value::Value;
 
-/// The least depth at which a probe may read from disk, which takes as long as a thousand nodes.
-const READING_DEPTH: i32 = 3;
-
 impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
     #[inline(always)]
     pub(super) fn is_in_tables(&self, position: &G::Position) -> bool {
@@ -24,15 +21,16 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
             return None;
         }
         let mut stored = prober.tablebase.stored(position, Measure::Outcome, false);
-        // Inside the tables, a leaf without its result would spoil every value above it.
-        if stored.is_none() && (depth >= READING_DEPTH || !prober.ends_lines) {
+        // A read takes as long as dozens of nodes, which a leaf is not worth. Inside the tables,
+        // though, a leaf without its result would spoil every value above it.
+        if stored.is_none() && (depth > 0 || !prober.ends_lines) {
             stored = prober.tablebase.stored(position, Measure::Outcome, true);
             self.counts.poll_soon();
         }
         let result = stored?.wdl();
         self.counts.table_hits += 1;
         let evaluation = match result {
-            Wdl::Draw => 0,
+            Wdl::Draw if !prober.ends_lines => 0,
             _ if prober.ends_lines || depth == 0 => self.evaluate_cold(position),
             _ => return None,
         };

@@ -9,7 +9,7 @@ mod root;
 pub(crate) use proof::{Proofs, Ruling, ruling};
 pub(crate) use root::search;
 
-use super::value::{DRAW, TABLE_WIN, Value};
+use super::value::{TABLE_WIN, Value};
 use crate::game::{Measure, MoveId, Play, TableValue, Tablebase, Tactics, Verdict, Wdl};
 
 /// The tables, as one search uses them.
@@ -96,11 +96,14 @@ impl<G: Tactics> Prober<'_, G> {
     }
 }
 
-/// The value of a result from a table. The winner makes progress by evaluation and by exchanges.
+/// The value of a result from a table.
+///
+/// The evaluation says how easily a win is brought home, so it counts for more than an exchange,
+/// which can leave the hardest of wins. In a draw it says who is likelier to go wrong.
 pub(crate) fn value_of(result: Wdl, evaluation: Value, pieces: u32) -> Value {
-    let lead = TABLE_WIN - 30 * pieces as Value;
+    let lead = TABLE_WIN - 100 - 5 * pieces as Value;
     match result {
-        Wdl::Draw => DRAW,
-        _ => (result as Value - 1) * lead + (evaluation / 4).clamp(-200, 200),
+        Wdl::Draw => (evaluation / 4).clamp(-20, 20),
+        _ => (result as Value - 1) * lead + (evaluation / 2).clamp(-300, 300),
     }
 }

@@ -11,6 +11,9 @@ use crate::search::{Job, Limits, Line, Report, Score};
 /// The most nodes of the proofs for one move, unless a limit is lower.
 const MAX_PROOF_NODES: u64 = 3_000_000;
 
+/// The room to err from which a trap is worth more than the pressure that search would keep up.
+const WIDE_ROOM: u32 = 128;
+
 /// A move at the root.
 #[derive(Clone, Copy)]
 struct Choice {
@@ -48,7 +51,7 @@ pub(crate) fn search<'p, G: Tactics>(
         };
         if let Some(rooms) = choices.iter().map(room).collect::<Option<Vec<_>>>() {
             let (most, mut rooms) = (rooms.iter().copied().max(), rooms.iter().copied());
-            choices.retain(|_| rooms.next() == most);
+            choices.retain(|_| most < Some(WIDE_ROOM) || rooms.next() == most);
         }
     }
     let correct = |report: &Report| {
