@@ -372,3 +372,24 @@ fn mutated_requests_are_answered_or_refused() {
         );
     }
 }
+
+#[test]
+fn a_variant_from_a_file_is_on_the_menu_and_plays_by_its_rules() {
+    let scratch = Scratch::new();
+    let rules = "name = 'club'\nbase = 'english'\ncapture = 'optional'";
+    scratch.write("club.toml", rules);
+    let server = Server::start(&scratch, "--game variant:file=club.toml");
+    let head = format!("GET /api/games HTTP/1.1\r\nHost: {}", server.address);
+    let menu = std::io::read_to_string(server.send(&head, b"").1).unwrap();
+    assert!(menu.contains(r#""name":"club""#), "{menu}");
+
+    let moves = |game: &str| {
+        let request = json!({ "game": game, "fen": "B:W14,32:B9,1" });
+        server.post("position", request).1["moves"]
+            .as_array()
+            .unwrap()
+            .len()
+    };
+    // The capture alone, or with three plain moves.
+    assert_eq!([moves("english"), moves("club")], [1, 4]);
+}

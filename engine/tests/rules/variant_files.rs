@@ -212,6 +212,11 @@ fn a_faulty_file_is_refused_with_its_line_and_the_cause() {
         ("size = [8, 9]", 3, "both even or both odd"),
         ("\nsize = 6", 4, "no empty row"),
         ("size = 12\nsquares = 'all'", 4, "10 x 10 at most"),
+        (
+            "size = 12\nstart-rows = 5\nking-range = 'flying'\nremoval = 'at-once'\nkings-capture = ['diagonal', 'orthogonal']",
+            7,
+            "too many ways",
+        ),
         ("men-move = 'forward'", 3, "only diagonally"),
         (
             "draws.repetitions = 'none'\ndraws.king-moves = 'none'",

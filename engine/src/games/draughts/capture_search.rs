@@ -1,6 +1,9 @@
 //! Follows capture sequences jump by jump, and keeps those that the priority rule allows.
 
 use foldhash::HashSet;
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha8Rng;
 
 use super::bits::{Bit, Bits};
 use super::family::{Direction, Family, each_direction};
@@ -61,12 +64,30 @@ impl<'a, F: Family> CaptureSearch<'a, F> {
 
     /// Whether a king, wherever it came to stand, would have too many ways to take the `victims`.
     pub(super) fn is_maze(rules: &Draughts<F>, victims: F::Bits) -> bool {
-        (rules.board ^ victims).members().any(|bit| {
-            let (king, mut out) = (F::Bits::of(bit), Vec::new());
-            let position = Position::new(king, victims, king, 0);
-            CaptureSearch::run_within(rules, position, F::Bits::NONE, &mut out, MOST_STEPS)
-                > MOST_STEPS
-        })
+        let mut free = (rules.board ^ victims).members();
+        free.any(|king| Self::is_maze_for(rules, king, victims))
+    }
+
+    /// Whether that holds for over a quarter of the ways to scatter one side's men round a king.
+    pub(super) fn are_mazes_common(rules: &Draughts<F>) -> bool {
+        const SAMPLES: usize = 32;
+        let mut squares = Vec::from_iter(rules.board.members());
+        let random = &mut ChaCha8Rng::seed_from_u64(0);
+        let mazes = (0..SAMPLES).filter(|_| {
+            squares.shuffle(random);
+            let men = squares[1..]
+                .iter()
+                .take(rules.variant.men_per_side().into());
+            let victims = men.fold(F::Bits::NONE, |all, &man| all | F::Bits::of(man));
+            Self::is_maze_for(rules, squares[0], victims)
+        });
+        mazes.count() > SAMPLES / 4
+    }
+
+    fn is_maze_for(rules: &Draughts<F>, king: Bit, victims: F::Bits) -> bool {
+        let (king, out) = (F::Bits::of(king), &mut Vec::new());
+        let position = Position::new(king, victims, king, 0);
+        CaptureSearch::run_within(rules, position, F::Bits::NONE, out, MOST_STEPS) > MOST_STEPS
     }
 
     /// Gives the number of steps. Beyond `most_steps` it gives up, and the list is incomplete.

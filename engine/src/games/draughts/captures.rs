@@ -17,6 +17,9 @@ impl<F: Family> Draughts<F> {
         position: &Position<F::Bits>,
         direction: Direction,
     ) -> F::Bits {
+        if F::IS_GENERAL {
+            return self.man_capture_masks[position.mover()][F::way(direction).index()];
+        }
         let [first, second] = [F::way(direction), F::way(-direction)];
         let (first, second) = (
             self.gait().men_capture.meets(first),
@@ -121,14 +124,23 @@ impl<F: Family> Draughts<F> {
         (jumpers, victims)
     }
 
-    /// Where men land that can jump again, or may be able to after being crowned.
+    /// The number of the men's first jumps, and their *stopovers*: the landing squares from which
+    /// a man can jump again, or may be able to after being crowned.
     #[inline(always)]
-    fn stopovers(&self, position: &Position<F::Bits>) -> F::Bits {
-        let mut landings = F::Bits::NONE;
+    fn jumps_of_men(&self, position: &Position<F::Bits>) -> (u32, F::Bits) {
+        let men = position.own & !position.kings;
+        let (mut count, mut landings) = (0, F::Bits::NONE);
+        let mut take_offs = self.passing_row[position.mover()];
         each_direction!(direction in F::CAPTURE_DIRECTIONS => {
-            landings |= F::step(self.victims(position, direction), direction);
+            if self.men_ever_capture_towards(direction) {
+                let exposed = self.exposed(position, direction);
+                let victims = exposed & F::step(men, direction);
+                count += victims.count();
+                landings |= F::step(victims, direction);
+                take_offs |= F::step(exposed, -direction);
+            }
         });
-        landings & (self.all_take_offs(position) | self.passing_row[position.mover()])
+        (count, landings & take_offs)
     }
 
     /// The men with a jump to one of `landings`.
@@ -162,9 +174,11 @@ impl<F: Family> Draughts<F> {
     ) -> F::Bits {
         let mut neighbours = F::Bits::NONE;
         each_direction!(direction in F::CAPTURE_DIRECTIONS => {
-            neighbours |= F::step(at, direction)
-                & F::step(empty, -direction)
-                & self.man_capture_mask(position, direction);
+            if self.men_ever_capture_towards(direction) {
+                neighbours |= F::step(at, direction)
+                    & F::step(empty, -direction)
+                    & self.man_capture_mask(position, direction);
+            }
         });
         neighbours
     }
@@ -201,7 +215,7 @@ impl<F: Family> Draughts<F> {
         F::inline_if_fixed(
             #[inline(always)]
             || {
-                let stopovers = self.stopovers(position);
+                let (_, stopovers) = self.jumps_of_men(position);
                 if self.kings_matter(position) {
                     CaptureSearch::run(self, *position, self.all_take_offs(position), out);
                 } else if stopovers.any() {
@@ -249,13 +263,10 @@ impl<F: Family> Draughts<F> {
         position: &Position<F::Bits>,
         scratch: &mut Vec<Move<F::Bits>>,
     ) -> usize {
-        if self.kings_matter(position) || self.stopovers(position).any() {
+        let (count, stopovers) = self.jumps_of_men(position);
+        if self.kings_matter(position) || stopovers.any() {
             return self.count_by_listing(*position, scratch);
         }
-        let mut count = 0;
-        each_direction!(direction in F::CAPTURE_DIRECTIONS => {
-            count += self.victims(position, direction).count();
-        });
         count as usize
     }
 

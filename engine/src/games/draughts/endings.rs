@@ -77,7 +77,7 @@ impl Variant {
 
     /// Whether the board takes more than 64 bits.
     pub fn is_wide(&self) -> bool {
-        self.family == FamilyName::Wide || self.family.is_general()
+        family_of!(self, F => <F as Family>::Bits::WIDTH > 64)
     }
 
     /// What the names of its tables start with. Other rules never meet the same files.
@@ -96,7 +96,7 @@ impl Variant {
             FamilyName::Frisian => 4,
             FamilyName::Thai => 5,
             FamilyName::Turkish => 6,
-            FamilyName::AnyDark(_) => 7,
+            FamilyName::AnyDark(_) | FamilyName::AnyWide(_) => 7,
             FamilyName::AnyFull(_) => 8,
         };
         let priority = match self.priority {
@@ -176,10 +176,7 @@ impl<F: Family, B: Bits> EndingRules<B> for Mover<F> {
             rows: (0..variant.rows()).map(row).collect(),
             has_sideways_men: self.rules.gait().has_sideways_men(),
             has_streaks: self.rules.gait().limits_king_moves,
-            is_plain: F::PITCH == 13
-                && !gait.limits_king_moves
-                && !gait.is_capture_optional
-                && !gait.needs_two_pieces,
+            is_plain: F::PITCH == 13 && !F::IS_GENERAL && !gait.limits_king_moves,
             has_flying_kings: self.rules.gait().flies(),
             has_kings: variant.goal != Goal::FirstKing,
         }

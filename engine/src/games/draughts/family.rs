@@ -29,7 +29,7 @@ pub(crate) use each_direction;
 /// Evaluates an expression with a name for the [`Family`] of a variant.
 macro_rules! family_of {
     ($variant:expr, $family:ident => $body:expr) => {
-        family_of!(@arms $variant, $family, $body, Flying Wide Spanish Short Frisian Thai Turkish AnyDark AnyFull)
+        family_of!(@arms $variant, $family, $body, Flying Wide Spanish Short Frisian Thai Turkish AnyDark AnyWide AnyFull)
     };
     (@arms $variant:expr, $family:ident, $body:expr, $($name:ident)+) => {
         match $variant.family {
@@ -53,6 +53,7 @@ pub(crate) enum FamilyName {
     Thai,
     Turkish,
     AnyDark(Gait),
+    AnyWide(Gait),
     AnyFull(Gait),
 }
 
@@ -60,21 +61,34 @@ impl FamilyName {
     /// The quickest family that has these rules.
     pub(super) fn fitting(board: &Board, gait: Gait, men_capture_kings: bool) -> Self {
         let is_full = board.played == Played::All;
-        let is_narrow = Flying::bit(board.columns - 1, board.rows - 1) < 64;
+        let is_narrow = Self::is_narrow(board);
         // Compiled code for flying kings never asks whether a victim is immune.
         let known = (men_capture_kings || !gait.flies()).then_some(gait);
         match known {
             Some(Gait::TURKISH) if is_full && board.columns.max(board.rows) <= 8 => Self::Turkish,
-            _ if is_full => Self::AnyFull(gait),
-            Some(Gait::FLYING) if !is_narrow => Self::Wide,
-            _ if !is_narrow => Self::AnyDark(gait),
+            Some(Gait::FLYING) if !is_full && !is_narrow => Self::Wide,
+            _ if is_full || !is_narrow => Self::general(board, gait),
             Some(Gait::FLYING) => Self::Flying,
             Some(Gait::SPANISH) => Self::Spanish,
             Some(Gait::SHORT) => Self::Short,
             Some(Gait::THAI) => Self::Thai,
             Some(Gait::FRISIAN) if board.columns < 12 => Self::Frisian,
-            _ => Self::AnyDark(gait),
+            _ => Self::general(board, gait),
         }
+    }
+
+    /// The family for this board that reads the gait at run time.
+    pub(super) fn general(board: &Board, gait: Gait) -> Self {
+        match board.played {
+            Played::All => Self::AnyFull(gait),
+            _ if Self::is_narrow(board) => Self::AnyDark(gait),
+            _ => Self::AnyWide(gait),
+        }
+    }
+
+    /// Whether its dark squares fit one word.
+    fn is_narrow(board: &Board) -> bool {
+        Flying::bit(board.columns - 1, board.rows - 1) < 64
     }
 
     pub(super) fn gait(self) -> Gait {
@@ -85,12 +99,12 @@ impl FamilyName {
             Self::Frisian => Gait::FRISIAN,
             Self::Thai => Gait::THAI,
             Self::Turkish => Gait::TURKISH,
-            Self::AnyDark(gait) | Self::AnyFull(gait) => gait,
+            Self::AnyDark(gait) | Self::AnyWide(gait) | Self::AnyFull(gait) => gait,
         }
     }
 
     pub(super) fn is_general(self) -> bool {
-        matches!(self, Self::AnyDark(_) | Self::AnyFull(_))
+        matches!(self, Self::AnyDark(_) | Self::AnyWide(_) | Self::AnyFull(_))
     }
 }
 
@@ -238,8 +252,10 @@ families! {
     Thai: u64, DARK, Some(Gait::THAI), captures DIAGONALS, kings DIAGONALS, men &[6, 7];
     /// Rows and columns of all 64 squares.
     Turkish: u64, 8, Some(Gait::TURKISH), captures ORTHOGONALS, kings ORTHOGONALS, men &[8, 1, -1];
-    /// Any rules on the dark squares.
-    AnyDark: u128, DARK, None, captures EIGHT_WAYS, kings DIAGONALS, men &[6, 7];
+    /// Any rules on the dark squares of boards to 10x10.
+    AnyDark: u64, DARK, None, captures EIGHT_WAYS, kings DIAGONALS, men &[6, 7];
+    /// The same on larger boards.
+    AnyWide: u128, DARK, None, captures EIGHT_WAYS, kings DIAGONALS, men &[6, 7];
     /// Any rules on all squares.
     AnyFull: u128, 11, None, captures QUEEN, kings QUEEN, men &[11, 1, -1, 10, 12];
 }

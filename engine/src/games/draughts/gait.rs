@@ -50,6 +50,12 @@ impl Ways {
         Vec::from_iter(names.iter().filter(|it| takes(it.0)).map(|it| it.1))
     }
 
+    /// The place of a single one among all five.
+    #[inline(always)]
+    pub(super) fn index(self) -> usize {
+        self.0.trailing_zeros() as usize
+    }
+
     /// Whether they have a direction in common.
     #[inline(always)]
     pub(super) fn meets(self, other: Self) -> bool {

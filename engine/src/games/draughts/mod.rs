@@ -1,4 +1,4 @@
-//! Draughts: each variant is a row of data or a file, on one of nine compiled families of bitboards.
+//! Draughts: each variant is a row of data or a file, on one of ten compiled families of bitboards.
 
 mod bits;
 mod board;

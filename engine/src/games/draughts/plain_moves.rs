@@ -38,7 +38,9 @@ impl<F: Family> Draughts<F> {
         let empty = self.empty(position);
         let mut count = 0;
         each_direction!(direction in F::MAN_DIRECTIONS => {
-            count += (self.man_steps(position, direction) & empty).count();
+            if self.gait().men_move.meets(F::way(direction)) {
+                count += (self.man_steps(position, direction) & empty).count();
+            }
         });
         for from in self.movable_kings(position).members() {
             count += self.king_steps(from, empty).count();

@@ -27,6 +27,8 @@ pub(crate) struct Draughts<F: Family> {
     pub(super) far_row: [F::Bits; 2],
     /// By seat: victims that a man can only take by touching the far row, if that crowns it.
     crowning_victims: [F::Bits; 2],
+    /// By seat and [way](super::gait::Ways::index), as seat 0 sees it: all squares if its men capture so, else none.
+    pub(super) man_capture_masks: [[F::Bits; 5]; 2],
     /// All squares if men cannot capture kings, else none.
     pub(super) king_immunity: F::Bits,
     /// By seat: the row on which a capturing man becomes a king at once, if there is one.
@@ -92,6 +94,14 @@ impl<F: Family> Draughts<F> {
             crowning_victims: rows(last - 1, last - 1)
                 .map(|row| row.only_if(variant.promotion == Promotion::InPassing)),
             passing_row: rows(last, last).map(|row| row.only_if(is_at_once)),
+            man_capture_masks: [1, -1].map(|sign| {
+                let mut masks = [F::Bits::NONE; 5];
+                for &direction in F::CAPTURE_DIRECTIONS {
+                    let is_allowed = gait.men_capture.meets(F::way(sign * direction));
+                    masks[F::way(direction).index()] = (!F::Bits::NONE).only_if(is_allowed);
+                }
+                masks
+            }),
             king_immunity: board.only_if(!variant.men_capture_kings),
             winning_kings: board.only_if(variant.goal == Goal::FirstKing),
             start,

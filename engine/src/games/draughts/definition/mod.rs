@@ -9,6 +9,7 @@ mod values;
 use std::fmt::Write;
 
 use super::board::{Colour, Played};
+use super::capture_search::CaptureSearch;
 use super::draw_rules::{self, DrawRuleSet};
 use super::family::family_of;
 use super::gait::Gait;
@@ -106,10 +107,26 @@ fn parse(
         Some(base) => base.name,
         None => format!("{}-{:08x}", variant.name, crc32fast::hash(rules.as_bytes())).leak(),
     });
-    Ok(Box::leak(Box::new(variant)))
+    let variant = &*Box::leak(Box::new(variant));
+    if !is_shipped
+        && family_of!(variant, F => CaptureSearch::are_mazes_common(&Draughts::<F>::new(variant, DrawRules::None)))
+    {
+        let keys = [
+            "size",
+            "start-rows",
+            "start-fen",
+            "kings-capture",
+            "king-range",
+            "removal",
+        ];
+        let cause = "a king would often have too many ways to capture to list them in time; \
+                     try fewer men, or kings with fewer directions or a shorter range";
+        return Err(reader.flaw(&keys, cause));
+    }
+    Ok(variant)
 }
 
-/// Whether one's network plays the other better than the simple evaluation. docs/variants.md has the matches.
+/// Whether one's network plays the other better than the simple evaluation. docs/performance.md has the matches.
 fn is_near(base: &Variant, variant: &Variant) -> bool {
     let shape = |it: &Variant| {
         (

@@ -176,7 +176,7 @@ impl<'a> Reader<'a> {
             {
                 family
             }
-            _ => FamilyName::AnyDark(draft.gait),
+            _ => FamilyName::general(board, draft.gait),
         };
         let contradiction = self.contradictions(&draft).into_iter().find(|it| it.0);
         contradiction.map_or(Ok(draft), |(_, names, cause)| Err(self.flaw(names, cause)))
