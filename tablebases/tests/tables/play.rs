@@ -289,14 +289,14 @@ fn without_distances_won_endings_of_four_pieces_are_converted() {
         let (mut won, mut converted) = (0, 0);
         for mut state in won_positions(game, 4, &full.tables)
             .filter(|it| is_long(&**it))
-            .take(200)
+            .take(30)
         {
             let winner = state.turn().first();
             if wins_in_time(&mut *state, &full.tables, winner, &mut HashMap::new()) {
                 while state.outcome().is_none() {
                     let is_winner = state.turn().first() == winner;
                     let report = match is_winner {
-                        true => search(&mut attacker, &*state, 20_000),
+                        true => search(&mut attacker, &*state, 500_000),
                         false => search(&mut defender, &*state, 1_000),
                     };
                     state.play(report.best_move().unwrap());

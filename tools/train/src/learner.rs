@@ -215,10 +215,11 @@ mod tests {
         );
         let mut learner = Learner::random(shape, random);
         learner.step(&mut [&mut Learner::random(shape, random).net], 0.01);
-        let file = tempfile::NamedTempFile::new().unwrap();
+        let folder = tempfile::tempdir().unwrap();
+        let file = &folder.path().join("checkpoint");
         let [russian, pool] = ["russian", "pool"].map(|it| Variant::named(it).unwrap());
-        learner.save(file.path(), russian).unwrap();
-        assert!(Learner::load(file.path(), russian).unwrap() == learner);
-        assert!(Learner::load(file.path(), pool).is_err());
+        learner.save(file, russian).unwrap();
+        assert!(Learner::load(file, russian).unwrap() == learner);
+        assert!(Learner::load(file, pool).is_err());
     }
 }
