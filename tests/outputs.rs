@@ -23,6 +23,8 @@ fn outputs() -> Vec<(&'static str, String, &'static str)> {
         ("analyse --output", "analyse in.pdn --nodes 9 --output OUT".into(), "in.pdn"),
         ("analyse --html", "analyse in.pdn --nodes 9 --html OUT".into(), "in.pdn"),
         ("analyse --trace", format!("analyse {search} --trace OUT"), "in.col"),
+        ("analyse --tree", "analyse --sgf in.sgf --nodes 9 --tree OUT".into(), "in.sgf"),
+        ("match -sgfout", "match -game hex:size=3 -engine cmd=DAMKA name=a -engine cmd=DAMKA name=b -each nodes=9 -rounds 1 -sgfout file=OUT".into(), "in.pdn"),
         ("solve --proof", "solve --game shannon:a=1,b=2,file=in.col --proof OUT".into(), "in.col"),
         ("study --csv", format!("{study} --csv OUT"), "in.lines"),
         ("study --plot", format!("{study} --plot OUT"), "in.lines"),
@@ -49,6 +51,7 @@ fn every_output_spares_an_input_and_a_file_of_another_kind() {
     let scratch = Scratch::new();
     scratch.write("in.pdn", GAMES);
     scratch.write("in.fen", "W:Wc3,e3:Bb6,f6\n");
+    scratch.write("in.sgf", "(;SZ[5];B[a1])");
     scratch.write("in.col", "p edge 2 1\ne 1 2\n");
     scratch.write(
         "in.lines",
@@ -104,6 +107,7 @@ fn no_flag_that_names_a_file_is_missing_from_that_walk() {
         "--matrix",
         "--check",
         "--recipe",
+        "--sgf",
         "-openings",
     ];
     let mut found = BTreeSet::new();

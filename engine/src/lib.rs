@@ -50,8 +50,8 @@ pub use catalog::{
     catalog, check_conformance, free_colourings, reduce,
 };
 pub use facade::{
-    Book, BookError, BookSettings, Chances, Engine, MAX_THREADS, Opening, OpeningCriteria,
-    Openings, Settings, SettingsError, SolveOptions, perft, prove, solve,
+    Analysis, AnalysisError, Book, BookError, BookSettings, Chances, Engine, MAX_THREADS, Opening,
+    OpeningCriteria, Openings, Settings, SettingsError, SolveOptions, perft, prove, solve,
 };
 pub use game::{
     Cell, Counter, DrawRules, MAX_TABLE_PIECES, MoveDetail, MoveId, Outcome, Rules, Seat, Turn,
@@ -86,10 +86,15 @@ pub mod draughts {
 /// What the trainer and the builder of books need. It follows their needs, and may change in any
 /// release.
 pub mod training {
-    pub use crate::base::cpu::with_best_instructions;
+    pub use crate::base::cpu::{with_best_instructions, with_widest_vectors};
     pub use crate::base::envelope::{ContainerError, Format};
     pub use crate::facade::{BookGrowth, BookLeaf};
     pub use crate::games::draughts::MAX_INPUTS;
+    pub use crate::games::hex::HexPainter;
+    pub use crate::network::conv::{
+        BATCH_OF_CELLS, CHANNELS, ConvHead, ConvLayer, ConvParameters, Judgement, Picture, Planes,
+        Row, SHARED_BY_ALL, SHARED_BY_CHAIN, TAPS, TOP_ACTIVATION, UNIT_ACTIVATION,
+    };
     pub use crate::network::{
         BLOCK, DIRECT_GAIN, HEADS, HeadShape, MAX_WIDTH, MIDDLE, Parameters, Shape, Span, TOP,
         WEIGHT_LIMIT,

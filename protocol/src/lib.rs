@@ -35,6 +35,7 @@
 pub mod pdn;
 pub mod wire;
 
+pub mod hex;
 pub mod options;
 
 mod driver;

@@ -265,3 +265,42 @@ fn a_faulty_recipe_is_refused_with_its_key() {
         );
     }
 }
+
+#[test]
+fn hex_is_learned_from_nothing_and_its_weights_are_for_hex_alone() {
+    let scratch = Scratch::new();
+    let run = "train run --game hex:size=4 --from nothing --dir hex --generations 1 --games 100 --nodes 3";
+    let fits = steps(
+        &scratch,
+        &format!("{run} --epochs 2 --gate-pairs 2 --threads 2"),
+        "fit",
+    );
+    assert!(fits[1]["loss"].as_f64() < fits[0]["loss"].as_f64());
+    let analyse = "analyse --eval-file hex/generation-001/candidate.weights --nodes 9 --game";
+    scratch.run(&format!("{analyse} hex:size=9")).with_status(0);
+    assert_has(
+        &scratch.run(&format!("{analyse} rex")).with_status(2).stderr,
+        "are for hex",
+    );
+
+    scratch.write("000000.chunk", include_bytes!("data/hex-1.chunk"));
+    let fit = steps(
+        &scratch,
+        "train fit --game hex --epochs 1 --out old.weights .",
+        "fit",
+    );
+    assert_eq!(fit[0]["positions"], 20);
+    for (flags, cause) in [
+        ("hex:size=14", "size 4 to 13"),
+        ("hex --endings 0.5", "draughts only"),
+        ("rex", "only draughts and Hex"),
+    ] {
+        assert_has(
+            &scratch
+                .run(&format!("train selfplay --dir none --game {flags}"))
+                .with_status(2)
+                .stderr,
+            cause,
+        );
+    }
+}

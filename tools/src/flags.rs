@@ -5,11 +5,12 @@ mod options;
 mod program;
 mod sources;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use damka_engine::{
     DrawRules, FenError, GameSpec, GameState, MAX_THREADS, MoveError, MoveId, Tables,
 };
+use damka_protocol::hex::{Sgf, SgfError};
 use damka_tablebases::TableError;
 
 pub(crate) use self::limits::LimitFlags;
@@ -33,6 +34,9 @@ pub(crate) struct PositionFlags {
     /// The position [default: the start of the game]
     #[arg(long, value_name = "TEXT")]
     pub(crate) fen: Option<String>,
+    /// A game of Hex in SGF, in place of --game and --fen: the position at its end
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["game", "fen"])]
+    pub(crate) sgf: Option<PathBuf>,
     /// Moves to play from that position first, separated by blanks
     #[arg(long, value_name = "MOVES")]
     pub(crate) moves: Option<String>,
@@ -45,6 +49,8 @@ pub(crate) struct PositionFlags {
 pub(crate) enum PositionError {
     #[error("--fen: {0}")]
     Fen(#[from] FenError),
+    #[error(transparent)]
+    Sgf(#[from] SgfError),
     #[error("--moves, move {number}: {cause}")]
     Move { number: usize, cause: MoveError },
 }
@@ -54,10 +60,26 @@ impl PositionFlags {
         Ok(self.state_and_moves()?.0)
     }
 
+    pub(crate) fn names_a_position(&self) -> bool {
+        self.fen.is_some() || self.moves.is_some() || self.sgf.is_some()
+    }
+
+    /// As [`Self::state`], in `game` unless the flags name another.
+    pub(crate) fn state_in(&self, game: &GameSpec) -> Result<Box<dyn GameState>, PositionError> {
+        Ok(self.play_in(game)?.0)
+    }
+
     pub(crate) fn state_and_moves(
         &self,
     ) -> Result<(Box<dyn GameState>, Vec<MoveId>), PositionError> {
-        let mut state = self.game.clone().unwrap_or_default().start(self.draw_rules);
+        self.play_in(&GameSpec::default())
+    }
+
+    fn play_in(&self, game: &GameSpec) -> Result<(Box<dyn GameState>, Vec<MoveId>), PositionError> {
+        let mut state = match &self.sgf {
+            Some(path) => Sgf::read(path)?.state(),
+            None => self.game.as_ref().unwrap_or(game).start(self.draw_rules),
+        };
         if let Some(fen) = &self.fen {
             state.set_fen(fen)?;
         }

@@ -40,6 +40,10 @@ impl<'a> Kind<'a> {
     pub const PLOT: Self = Self::prefixed("an SVG plot", &["<svg"]);
     /// A search tree, in JSON or for Graphviz.
     pub const TRACE: Self = Self::prefixed("a search trace", &["{\"game\":", "digraph search"]);
+    /// A saved analysis.
+    pub const ANALYSIS: Self = Self::prefixed("a saved search tree", &["DAMKATRE"]);
+    /// Games of Hex in SGF.
+    pub const SGF: Self = Self::prefixed("a file of games in SGF", &["(;"]);
     /// The results of a study, as comma-separated values.
     pub const RESULTS: Self = Self::text("a table of results", is_results);
     /// What a long job keeps in JSON so that it can resume. The job reads it before it writes it.

@@ -164,6 +164,22 @@ pub fn with_best_instructions<R>(work: impl FnOnce() -> R) -> R {
     }
 }
 
+/// The same for long runs of arithmetic, which gain by the widest vectors. `work` is told whether
+/// it has 32 registers of 512 bits.
+#[inline(always)]
+pub fn with_widest_vectors<R>(work: impl FnOnce(bool) -> R) -> R {
+    match Widest::detect() {
+        Some(cpu) => cpu.run(
+            #[inline(always)]
+            || work(true),
+        ),
+        None => with_best_instructions(
+            #[inline(always)]
+            || work(false),
+        ),
+    }
+}
+
 /// The instruction set that search uses on this machine: `avx512`, `avx2`, `neon`, `simd128` or `baseline`.
 pub fn instruction_set() -> &'static str {
     if Widest::detect().is_some() {

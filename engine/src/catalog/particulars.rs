@@ -31,6 +31,11 @@ impl GameSpec {
         self.finite().map(Hex::rules)
     }
 
+    /// Whether the game is Hex, and not Rex.
+    pub(crate) fn is_hex(&self) -> bool {
+        self.finite().is_some_and(Hex::is_learned)
+    }
+
     /// The rules, if the game is Glico.
     pub fn glico(&self) -> Option<&Glico> {
         self.rules()

@@ -6,6 +6,8 @@ use crate::game::{MoveId, Play};
 use crate::games::draughts::Style;
 use crate::games::{EndingFacts, Playable, Probe, Resources, TableSource};
 use crate::network::Network;
+use crate::network::conv::{ConvNetwork, Judgement};
+use crate::search::bestfirst::{Trail, trail_from};
 use crate::search::endgame::{Proofs, Ruling};
 use crate::search::{self, Control, Job, Meter, Report};
 use crate::solve::{Solution, Task};
@@ -34,6 +36,8 @@ pub(crate) trait TypedPlay: Any {
     ) -> Option<Ruling>;
     fn evaluate(&self, network: Option<&Network>, style: Style) -> Option<i32>;
     fn count_leaves(&self, depth: u32, control: &Control) -> Option<u64>;
+    fn judge(&self, network: &ConvNetwork) -> Option<Judgement>;
+    fn trail(&self) -> Box<dyn Trail + '_>;
     fn flaw(&self) -> Option<&'static str>;
     fn ending_facts(&self) -> EndingFacts;
 }
@@ -70,6 +74,14 @@ impl<G: Playable> TypedPlay for Play<G> {
 
     fn evaluate(&self, network: Option<&Network>, style: Style) -> Option<i32> {
         G::evaluate(self, network, style)
+    }
+
+    fn judge(&self, network: &ConvNetwork) -> Option<Judgement> {
+        G::judge(self, network)
+    }
+
+    fn trail(&self) -> Box<dyn Trail + '_> {
+        trail_from(self)
     }
 
     fn flaw(&self) -> Option<&'static str> {

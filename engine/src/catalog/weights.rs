@@ -1,4 +1,4 @@
-//! The network of one variant, and its file.
+//! The network of one game, and its file.
 
 use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
@@ -7,17 +7,24 @@ use std::sync::Arc;
 use once_cell::sync::OnceCell;
 use thiserror::Error;
 
-use super::GameSpec;
+use super::{GameSpec, GameState};
 use crate::base::envelope::{ContainerError, read_file};
 use crate::base::host::shipped_weights;
 use crate::games::draughts::Variant;
+use crate::games::hex::{HEX, shipped_network};
+use crate::network::conv::{ConvNetwork, ConvParameters, Judgement};
 use crate::network::{FORMAT, Network, Parameters};
+use crate::search::mcts::SCORE_SCALE;
 
 /// The weights of `Eval=trained` for one game. Clones share them.
 #[derive(Clone, PartialEq, Eq)]
-pub struct Weights {
-    variant: &'static Variant,
-    pub(crate) network: Arc<Network>,
+pub struct Weights(Learned);
+
+#[derive(Clone, PartialEq, Eq)]
+enum Learned {
+    Draughts(&'static Variant, Arc<Network>),
+    /// They serve every board.
+    Hex(Arc<ConvNetwork>),
 }
 
 /// Weights that cannot be used.
@@ -56,6 +63,9 @@ impl Weights {
     /// its base.
     pub fn shipped(game: &GameSpec) -> Option<Self> {
         static UNPACKED: [OnceCell<Weights>; Variant::COUNT] = [const { OnceCell::new() }; _];
+        if game.is_hex() {
+            return Some(Self(Learned::Hex(Arc::clone(shipped_network()?))));
+        }
         let variant = game.variant()?;
         let lender = variant.lender()?;
         let unpack = || {
@@ -63,13 +73,12 @@ impl Weights {
                 .and_then(|it| Self::from_bytes(it).ok())
                 .ok_or(())
         };
-        let network = Arc::clone(
-            &UNPACKED[lender.index()?]
-                .get_or_try_init(unpack)
-                .ok()?
-                .network,
-        );
-        Some(Self { variant, network })
+        match &UNPACKED[lender.index()?].get_or_try_init(unpack).ok()?.0 {
+            Learned::Draughts(_, network) => {
+                Some(Self(Learned::Draughts(variant, Arc::clone(network))))
+            }
+            Learned::Hex(_) => None,
+        }
     }
 
     /// Reads a weights file.
@@ -84,25 +93,40 @@ impl Weights {
 
     /// Reads the contents of a weights file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, WeightsError> {
+        let (game, contents) = FORMAT.unpack(bytes)?;
+        if game == HEX {
+            return Ok(Self(Learned::Hex(Arc::new(ConvNetwork::decode(
+                &contents,
+            )?))));
+        }
         let (variant, contents) = Variant::unpack(&FORMAT, bytes)?;
-        let version = FORMAT.version_of(bytes);
-        let network = Arc::new(Network::decode(variant.input_count(), version, &contents)?);
-        Ok(Self { variant, network })
+        let network = Network::decode(variant.input_count(), FORMAT.version_of(bytes), &contents)?;
+        Ok(Self(Learned::Draughts(variant, Arc::new(network))))
     }
 
     /// The contents of a weights file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        self.variant.pack(&FORMAT, &self.network.encode())
+        match &self.0 {
+            Learned::Draughts(variant, network) => variant.pack(&FORMAT, &network.encode()),
+            Learned::Hex(network) => FORMAT.pack(HEX, &network.encode()),
+        }
     }
 
     /// The game that they were trained on.
     pub fn game(&self) -> GameSpec {
-        self.variant.spec()
+        match &self.0 {
+            Learned::Draughts(variant, _) => variant.spec(),
+            Learned::Hex(_) => HEX.parse().expect("it is in the catalog"),
+        }
     }
 
     /// An error that names both games, unless they were trained on `game`.
     pub fn check_game(&self, game: &GameSpec) -> Result<(), WeightsError> {
-        if game.variant() == Some(self.variant) {
+        let fits = match self.0 {
+            Learned::Draughts(variant, _) => game.variant() == Some(variant),
+            Learned::Hex(_) => game.is_hex(),
+        };
+        if fits {
             return Ok(());
         }
         Err(WeightsError::OtherGame {
@@ -118,29 +142,63 @@ impl Weights {
         logit_value: u16,
     ) -> Self {
         assert_eq!(parameters.shape().inputs, variant.input_count());
-        let network = Arc::new(Network::quantise(parameters, logit_value));
-        Self { variant, network }
+        Self(Learned::Draughts(
+            variant,
+            Arc::new(Network::quantise(parameters, logit_value)),
+        ))
     }
 
-    /// The network to go on training from.
-    pub fn parameters(&self) -> Parameters<f32> {
-        self.network.parameters()
+    /// The same for Hex.
+    pub fn quantise_hex(parameters: &ConvParameters) -> Self {
+        Self(Learned::Hex(Arc::new(ConvNetwork::quantise(parameters))))
     }
 
-    /// The value for the mover when these inputs are on, with a man at about 100.
-    pub fn evaluate(&self, inputs: &[u16]) -> i32 {
-        self.network
-            .evaluate(inputs, self.variant.head(inputs.len()))
+    /// The network to go on training from, if they are for draughts.
+    pub fn parameters(&self) -> Option<Parameters<f32>> {
+        self.network().map(Network::parameters)
+    }
+
+    /// The same if they are for Hex.
+    pub fn hex_parameters(&self) -> Option<&ConvParameters> {
+        Some(&self.conv_network()?.parameters)
+    }
+
+    /// In draughts, the value for the mover when these inputs are on, with a man at about 100.
+    pub fn evaluate(&self, inputs: &[u16]) -> Option<i32> {
+        let Learned::Draughts(variant, network) = &self.0 else {
+            return None;
+        };
+        Some(network.evaluate(inputs, variant.head(inputs.len())))
+    }
+
+    /// In Hex, the network's opinion of the position. It knows nothing of the swap rule.
+    pub fn judge(&self, state: &dyn GameState) -> Option<Judgement> {
+        state.typed().0.judge(self.conv_network()?)
     }
 
     /// The score that one unit of the network's output is worth.
     pub fn logit_value(&self) -> f32 {
-        self.network.logit_value.into()
+        self.network()
+            .map_or(SCORE_SCALE as f32, |it| it.logit_value.into())
+    }
+
+    pub(crate) fn network(&self) -> Option<&Network> {
+        match &self.0 {
+            Learned::Draughts(_, network) => Some(network),
+            Learned::Hex(_) => None,
+        }
+    }
+
+    pub(crate) fn conv_network(&self) -> Option<&ConvNetwork> {
+        match &self.0 {
+            Learned::Hex(network) => Some(network),
+            Learned::Draughts(..) => None,
+        }
     }
 }
 
 impl fmt::Debug for Weights {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Weights({})", self.variant.name)
+        write!(f, "Weights({})", self.game().name())
     }
 }

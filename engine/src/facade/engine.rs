@@ -14,12 +14,12 @@ use crate::search::alphabeta::{ProvenMates, ThreadData};
 use crate::search::endgame::Proofs;
 use crate::search::level::Handicap;
 use crate::search::transposition::{HashError, HashTable};
-use crate::search::tree::{Tree, TreeMemory};
-use crate::search::{Algorithm, Control, Job, Limits, Report};
+use crate::search::tree::Tree;
+use crate::search::{Algorithm, Control, Job, Limits, Report, TreeMemory};
 
-/// The most that the tree of [`Algorithm::BestFirst`] may take beside the hash table. Its leaves
-/// grow with the search, so it needs little.
-const MAX_BEST_FIRST_MIB: usize = 16;
+/// With alpha-beta at its leaves, best-first search takes one part in so many of the hash table's
+/// memory for its graph. The leaves grow with the search, so it needs little.
+pub(super) const GRAPH_SHARE: usize = 8;
 
 /// All that the values in the hash table depend on. When it changes, they are forgotten.
 #[derive(Debug, PartialEq)]
@@ -41,9 +41,8 @@ pub struct Engine {
     hash_table: HashTable,
     /// What [`set_hash`](Self::set_hash) was given.
     hash_mib: Option<usize>,
-    /// Whether the table has given its memory to the trees.
-    is_table_lent: bool,
-    trees: TreeMemory,
+    /// They borrow their memory from the table.
+    pub(super) trees: TreeMemory,
     threads: Vec<ThreadData>,
     proofs: Proofs,
     notes: Option<Box<dyn Any + Send + Sync>>,
@@ -63,7 +62,6 @@ impl Engine {
             settings: Settings::default(),
             hash_table: HashTable::tiny(),
             hash_mib: None,
-            is_table_lent: false,
             trees: TreeMemory::default(),
             threads: Vec::new(),
             proofs: Proofs::default(),
@@ -77,11 +75,11 @@ impl Engine {
 
     /// Replaces the hash table with an empty one of `mib` MiB. On an error the old one stays.
     ///
-    /// Chernov's methods and MCTS use no table, and grow their trees in this memory.
+    /// Chernov's methods and MCTS use no table, and grow their trees in this memory. Best-first
+    /// search takes a part of it.
     pub fn set_hash(&mut self, mib: usize) -> Result<(), HashError> {
-        self.hash_table.resize(mib)?;
-        (self.hash_mib, self.is_table_lent) = (Some(mib), false);
-        self.trees = TreeMemory::default();
+        self.hash_table.resize(mib, 0)?;
+        (self.hash_mib, self.trees) = (Some(mib), TreeMemory::default());
         Ok(())
     }
 
@@ -99,15 +97,16 @@ impl Engine {
     fn forget(&mut self) {
         self.hash_table.clear();
         self.threads.iter_mut().for_each(ThreadData::clear);
-        (self.proofs, self.draw_rules) = Default::default();
+        (self.proofs, self.draw_rules, self.trees.graph) = Default::default();
     }
 
     /// Does all that is slow about a change of game or settings, so that the next search of `game`
     /// starts at once. It refuses what [`Settings::check`] refuses.
     pub fn prepare(&mut self, game: &GameSpec) -> Result<(), SettingsError> {
         self.settings.check(game)?;
+        let has_lender = game.variant().and_then(|it| it.lender()).is_some();
         let needs_weights =
-            self.settings.is_trained() && game.variant().and_then(|it| it.lender()).is_some();
+            (self.settings.is_trained() && has_lender) || self.settings.has_priors(game);
         if needs_weights && self.settings.weights_for(game).is_none() {
             return Err(SettingsError::NoWeights(game.to_string()));
         }
@@ -135,11 +134,19 @@ impl Engine {
         };
         self.threads
             .resize_with(settings.threads.clamp(1, MAX_THREADS), ThreadData::default);
-        self.share_memory(context.algorithm);
+        self.share_memory(context.algorithm, self.settings.has_priors(game));
         if self.context.as_ref() != Some(&context) {
             self.forget();
             self.context = Some(context);
         }
+    }
+
+    pub(super) fn set_up_for(&mut self, state: &dyn GameState) {
+        self.set_up(state.spec());
+        if self.draw_rules.is_some_and(|it| it != state.draw_rules()) {
+            self.forget();
+        }
+        self.draw_rules = Some(state.draw_rules());
     }
 
     fn seed(&self) -> u64 {
@@ -168,11 +175,7 @@ impl Engine {
             return report;
         }
         let game = state.spec();
-        self.set_up(game);
-        if self.draw_rules.is_some_and(|it| it != state.draw_rules()) {
-            self.forget();
-        }
-        self.draw_rules = Some(state.draw_rules());
+        self.set_up_for(state);
         let context = self.context.as_ref().expect("it was just set up");
         let (handicap, settings) = (context.handicap, self.settings.for_search(game));
         let reduced = handicap.map(|handicap| handicap.limit(limits));
@@ -189,7 +192,8 @@ impl Engine {
         };
         let tables = self.settings.tables.as_ref().filter(|_| handicap.is_none());
         let resources = Resources {
-            network: context.weights.as_ref().map(|it| &*it.network),
+            network: context.weights.as_ref().and_then(Weights::network),
+            conv_network: context.weights.as_ref().and_then(Weights::conv_network),
             style: context.style,
             tables: tables.map(|it| &*it.0),
             table_pieces: self.settings.table_pieces,
@@ -199,6 +203,7 @@ impl Engine {
         let search = |job: Job<'_>| state.typed().0.search(job, resources);
         let wants_proof = self.settings.algorithm == Algorithm::Auto
             && game.profile().is_solved_in_play
+            && !self.settings.has_priors(game)
             && handicap.is_none()
             && settings.multi_pv == 1
             && limits.root_moves.is_empty();
@@ -213,7 +218,12 @@ impl Engine {
     /// not see a capture that is due.
     pub fn evaluate(&self, state: &dyn GameState) -> Option<i32> {
         let weights = self.settings.weights_for(state.spec());
-        let network = weights.as_ref().map(|it| &*it.network);
+        if let Some((weights, judgement)) =
+            weights.as_ref().and_then(|it| Some((it, it.judge(state)?)))
+        {
+            return Some((judgement.value * weights.logit_value()) as i32);
+        }
+        let network = weights.as_ref().and_then(Weights::network);
         (state.typed().0).evaluate(network, self.settings.style.drawn(self.seed()))
     }
 
@@ -238,21 +248,18 @@ impl Engine {
     }
 
     /// Gives the memory to the table or to the trees, whichever `algorithm` needs.
-    fn share_memory(&mut self, algorithm: Algorithm) {
-        let mib = self.hash_mib.unwrap_or(1);
-        let (lends_table, tree_mib) = match algorithm {
-            Algorithm::AlphaBeta | Algorithm::MaxN => (false, 0),
-            Algorithm::BestFirst => (false, mib.min(MAX_BEST_FIRST_MIB)),
-            _ => (true, mib),
+    fn share_memory(&mut self, algorithm: Algorithm, has_priors: bool) {
+        let bytes = self.hash_mib.unwrap_or(1) << 20;
+        let lent = match algorithm {
+            Algorithm::AlphaBeta | Algorithm::MaxN => 0,
+            Algorithm::BestFirst if !has_priors => bytes / GRAPH_SHARE,
+            _ => bytes,
         };
-        if (self.is_table_lent, self.trees.bytes) != (lends_table, tree_mib << 20) {
-            self.trees = TreeMemory::of(tree_mib << 20);
-        }
-        if std::mem::replace(&mut self.is_table_lent, lends_table) != lends_table {
-            self.hash_table = HashTable::tiny();
-            if let (Some(mib), false) = (self.hash_mib, lends_table) {
+        if self.trees.bytes != lent {
+            (self.trees, self.hash_table) = (TreeMemory::of(lent), HashTable::tiny());
+            if let Some(mib) = self.hash_mib.filter(|_| lent < bytes) {
                 // If the memory has been taken since, search goes on with the tiny table.
-                let _ = self.hash_table.resize(mib);
+                let _ = self.hash_table.resize(mib, lent);
             }
         }
     }

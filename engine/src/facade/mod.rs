@@ -1,5 +1,6 @@
 //! What most users call: the engine with its settings, solving, books and openings.
 
+mod analysis;
 mod book;
 mod chances;
 mod engine;
@@ -9,6 +10,7 @@ mod solve;
 mod solve_by_search;
 mod solve_in_play;
 
+pub use analysis::{Analysis, AnalysisError};
 pub use book::{Book, BookError, BookGrowth, BookLeaf, BookSettings};
 pub use chances::Chances;
 pub use engine::Engine;

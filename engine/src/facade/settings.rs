@@ -16,7 +16,7 @@ pub const MAX_THREADS: usize = if HAS_THREADS { 256 } else { 1 };
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Settings {
-    /// Search threads, from 1 to [`MAX_THREADS`]. Only alpha-beta and MCTS use more than one.
+    /// Search threads, from 1 to [`MAX_THREADS`]. Chernov's methods use only one.
     pub threads: usize,
     /// The number of best lines to find.
     pub multi_pv: usize,
@@ -140,18 +140,21 @@ impl Settings {
             });
         }
         let book = self.book.book.as_ref().filter(|_| self.book.enabled);
+        let weights = self
+            .weights
+            .as_ref()
+            .filter(|it| it.check_game(game).is_err());
         let owners = [
-            ("the weights are", self.weights.as_ref().map(Weights::game)),
-            ("the book is", book.map(Book::game)),
+            ("the weights are", weights.map(Weights::game)),
+            (
+                "the book is",
+                book.map(Book::game)
+                    .filter(|it| it.variant() != game.variant()),
+            ),
         ];
-        let mut foreign = owners.into_iter().filter_map(|(what, owner)| {
-            Some((
-                what,
-                owner
-                    .filter(|owner| owner.variant() != game.variant())?
-                    .to_string(),
-            ))
-        });
+        let mut foreign = owners
+            .into_iter()
+            .filter_map(|(what, owner)| Some((what, owner?.to_string())));
         let has_no_styles = self.style != Style::None && game.variant().is_none();
         let style = has_no_styles.then(|| ("the style is", "draughts".to_owned()));
         match foreign.next().or(style) {
@@ -168,7 +171,11 @@ impl Settings {
     pub fn algorithm_for(&self, game: &GameSpec) -> Algorithm {
         match self.algorithm {
             wanted if wanted == Algorithm::Auto || !game.searches().contains(&wanted) => {
-                game.profile().default_search
+                // The network alone is too strong for the lower levels.
+                match game.is_hex() && self.is_trained() && self.level >= MAX_LEVEL {
+                    true => Algorithm::BestFirst,
+                    false => game.profile().default_search,
+                }
             }
             Algorithm::MaxN if game.seats() == 2 => Algorithm::AlphaBeta,
             wanted => wanted,
@@ -179,14 +186,19 @@ impl Settings {
         self.eval == Eval::Trained && self.style == Style::None
     }
 
+    /// Whether a search of `game` goes by a learned prior.
+    pub(super) fn has_priors(&self, game: &GameSpec) -> bool {
+        game.is_hex() && self.is_trained() && self.algorithm_for(game) == Algorithm::BestFirst
+    }
+
     /// The weights that a search of `game` uses, if it uses a network.
     pub(super) fn weights_for(&self, game: &GameSpec) -> Option<Weights> {
         let own = self
             .weights
             .clone()
             .filter(|it| it.check_game(game).is_ok());
-        self.is_trained()
-            .then(|| own.or_else(|| Weights::shipped(game)))?
+        let is_used = !game.is_hex() || self.has_priors(game);
+        (self.is_trained() && is_used).then(|| own.or_else(|| Weights::shipped(game)))?
     }
 
     pub(super) fn for_search(&self, game: &GameSpec) -> SearchSettings {

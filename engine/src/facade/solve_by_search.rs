@@ -30,7 +30,7 @@ const PROOF_NUMBERS: &str = "proof-number search";
 pub(super) fn evaluator(state: &dyn GameState) -> impl Fn(&dyn GameState) -> i32 + Sync + use<> {
     let weights = Settings::default().weights_for(state.spec());
     move |state| {
-        let network = weights.as_ref().map(|it| &*it.network);
+        let network = weights.as_ref().and_then(|it| it.network());
         state.typed().0.evaluate(network, Style::None).unwrap_or(0)
     }
 }

@@ -52,6 +52,11 @@ pub(crate) trait Game: Clone + Debug + Send + Sync + 'static {
     /// Covers all that decides the legal moves, and leaves out the draw counters.
     fn key(&self, position: &Self::Position) -> u64;
 
+    /// As [`Self::key`], with the draw counters.
+    fn key_with_counters(&self, position: &Self::Position) -> u64 {
+        self.key(position)
+    }
+
     /// The result of a position without legal moves.
     fn verdict(&self, position: &Self::Position) -> Verdict;
 
@@ -194,11 +199,6 @@ pub(crate) trait Tactics: Game {
     #[inline(always)]
     fn pieces(&self, _position: &Self::Position) -> u32 {
         u32::MAX
-    }
-
-    /// As [`Game::key`], with the draw counters.
-    fn key_with_counters(&self, position: &Self::Position) -> u64 {
-        self.key(position)
     }
 
     /// The plies that no counter can cut short, whatever is played.

@@ -76,6 +76,14 @@ impl<G: Game> Play<G> {
         Vec::from_iter(keys.iter().map(|&key| if draws(key) { key } else { 0 }))
     }
 
+    /// As [`Self::drawing_keys`], but a line that comes back to the current position is drawn at once.
+    pub(crate) fn keys_to_search(&self) -> Vec<u64> {
+        let mut keys = self.drawing_keys();
+        keys.pop();
+        keys.push(self.game.key(&self.position));
+        keys
+    }
+
     pub(crate) fn repetition(&self) -> Option<Counter> {
         let limit = self.game.repetition_limit()?;
         let key = self.game.key(&self.position);

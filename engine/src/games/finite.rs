@@ -14,7 +14,8 @@ use crate::game::{
     Seat, Tactics, Verdict,
 };
 use crate::network::Network;
-use crate::search::{self, Job, Report};
+use crate::network::conv::{ConvNetwork, Judgement};
+use crate::search::{self, Algorithm, Job, Report};
 use crate::solve::{Finding, Solution, Solvable, Solver, Task};
 
 /// What is known about one of our own games beyond its rules. [`Solvable`] and [`Tactics`] describe
@@ -26,6 +27,16 @@ pub(crate) trait Theory<P, M>: Debug + Send + Sync {
 
     fn solver(&self, _bytes: usize) -> Option<Box<dyn Solver<P, M> + '_>> {
         None
+    }
+
+    /// The opinion of the game's own network.
+    fn judge(&self, _: &P, _: &ConvNetwork) -> Option<Judgement> {
+        None
+    }
+
+    /// Best-first search with that network.
+    fn search_by(&self, _: &ConvNetwork, _: &P, _: Job<'_>) -> Report {
+        unreachable!("only a game that has a network is given one")
     }
 
     fn theorem(&self, _position: &P) -> Option<Finding<M>> {
@@ -211,8 +222,18 @@ impl<R: Rules> Evaluate<Self> for FiniteGame<R> {
 }
 
 impl<R: Rules> Playable for FiniteGame<R> {
-    fn search(play: &Play<Self>, job: Job<'_>, _: Resources<'_>) -> Report {
-        search::run(play, play.game.clone(), None, job)
+    fn search(play: &Play<Self>, job: Job<'_>, resources: Resources<'_>) -> Report {
+        match resources
+            .conv_network
+            .filter(|_| job.settings.algorithm == Algorithm::BestFirst)
+        {
+            Some(network) => play.game.theory.search_by(network, &play.position, job),
+            None => search::run(play, play.game.clone(), None, job),
+        }
+    }
+
+    fn judge(play: &Play<Self>, network: &ConvNetwork) -> Option<Judgement> {
+        play.game.theory.judge(&play.position, network)
     }
 
     fn evaluate(play: &Play<Self>, _: Option<&Network>, _: Style) -> Option<i32> {

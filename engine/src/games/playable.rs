@@ -7,6 +7,7 @@ use super::draughts::{DraughtsTables, Style};
 use super::otrio::OtrioTables;
 use crate::game::{MoveId, Notation, Play, Seat, Wdl};
 use crate::network::Network;
+use crate::network::conv::{ConvNetwork, Judgement};
 use crate::search::endgame::{Proofs, Ruling};
 use crate::search::{Job, Meter, Report};
 use crate::solve::{Solution, Task};
@@ -64,6 +65,7 @@ pub(crate) struct EndingFacts {
 pub(crate) struct Resources<'a> {
     /// The network of this game, if the trained evaluation is wanted.
     pub(crate) network: Option<&'a Network>,
+    pub(crate) conv_network: Option<&'a ConvNetwork>,
     pub(crate) style: Style,
     pub(crate) tables: Option<&'a dyn TableSource>,
     /// The most pieces of a position that is looked up in them.
@@ -86,6 +88,11 @@ pub(crate) trait Playable: Notation {
 
     /// The static evaluation for the side to move, if the game has one.
     fn evaluate(_play: &Play<Self>, _network: Option<&Network>, _style: Style) -> Option<i32> {
+        None
+    }
+
+    /// The opinion of a convolutional network, if the game has one.
+    fn judge(_play: &Play<Self>, _network: &ConvNetwork) -> Option<Judgement> {
         None
     }
 

@@ -36,6 +36,13 @@ impl<const N: usize> Set<N> {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
 
+    /// The number of members that are less than `bound`.
+    #[inline]
+    pub(crate) fn count_below(self, bound: usize) -> usize {
+        let mask = |nth: usize| !u64::MAX.unbounded_shl(bound.saturating_sub(64 * nth) as u32);
+        (self & Self(std::array::from_fn(mask))).len()
+    }
+
     #[inline]
     pub(crate) fn meets(self, other: Self) -> bool {
         !(self & other).is_empty()
@@ -67,11 +74,6 @@ impl<const N: usize> Set<N> {
     #[inline]
     pub(crate) fn members(mut self) -> impl Iterator<Item = usize> + Clone {
         std::iter::from_fn(move || self.pop())
-    }
-
-    /// Each number with a chance of one half.
-    pub(crate) fn random(random: &mut impl rand::Rng) -> Self {
-        Self(std::array::from_fn(|_| random.next_u64()))
     }
 
     /// The same members, as far as they fit.

@@ -11,7 +11,7 @@ pub(crate) const FORMAT: Format = Format {
     largest: 8 << 20,
 };
 
-const MISFIT: ContainerError = ContainerError::Damaged("its size does not fit its game");
+pub(super) const MISFIT: ContainerError = ContainerError::Damaged("its size does not fit its game");
 
 /// The numbers with which format 2 states its shape.
 fn sizes(inputs: usize, width: usize) -> Vec<u8> {
@@ -39,29 +39,48 @@ impl Network {
             _ => return Err(MISFIT),
         };
         let shape = Shape::new(inputs, width).ok_or(MISFIT)?;
-        let (logit_value, planes) = (contents.split_first_chunk())
-            .filter(|(_, planes)| planes.len() == 2 * shape.len)
-            .ok_or(MISFIT)?;
-        let (mut parameters, (low, high)) = (Parameters::zero(shape), planes.split_at(shape.len));
-        for ((value, &low), &high) in parameters.values_mut().iter_mut().zip(low).zip(high) {
-            let folded = u16::from_le_bytes([low, high]);
-            *value = (folded >> 1).cast_signed() ^ -(folded & 1).cast_signed();
+        let (logit_value, planes) = contents.split_first_chunk().ok_or(MISFIT)?;
+        let mut parameters = Parameters::zero(shape);
+        for (value, weight) in parameters
+            .values_mut()
+            .iter_mut()
+            .zip(unfold(planes, shape.len)?)
+        {
+            *value = weight;
         }
         Ok(Self::new(parameters, u16::from_le_bytes(*logit_value)))
     }
 
     pub(crate) fn encode(&self) -> Vec<u8> {
         let Shape { inputs, width, .. } = *self.parameters.shape();
-        // With the sign in the lowest bit most high bytes are zero, and together they pack well.
-        let (low, high): (Vec<u8>, Vec<u8>) = (self.parameters.values().iter())
-            .map(|&value| ((value << 1) ^ (value >> 15)).to_le_bytes().into())
-            .unzip();
+        let weights = fold(self.parameters.values().iter().copied());
         [
             &sizes(inputs, width),
             &self.logit_value.to_le_bytes()[..],
-            &low,
-            &high,
+            &weights,
         ]
         .concat()
     }
+}
+
+/// Gives the low bytes of all weights, and then their high bytes. With the sign in the lowest bit
+/// most of those are zero, and together they pack well.
+pub(super) fn fold(weights: impl Iterator<Item = i16>) -> Vec<u8> {
+    let bytes = |weight: i16| ((weight << 1) ^ (weight >> 15)).to_le_bytes().into();
+    let (low, high): (Vec<u8>, Vec<u8>) = weights.map(bytes).unzip();
+    [low, high].concat()
+}
+
+pub(super) fn unfold(
+    bytes: &[u8],
+    count: usize,
+) -> Result<impl Iterator<Item = i16>, ContainerError> {
+    let (low, high) = bytes
+        .split_at_checked(count)
+        .filter(|it| it.1.len() == count)
+        .ok_or(MISFIT)?;
+    Ok(low.iter().zip(high).map(|(&low, &high)| {
+        let folded = u16::from_le_bytes([low, high]);
+        (folded >> 1).cast_signed() ^ -(folded & 1).cast_signed()
+    }))
 }

@@ -1,4 +1,4 @@
-//! A small quantised network, for any game that lists its inputs.
+//! A small quantised network, for any game that lists its inputs. [`conv`] has another, for Hex.
 //!
 //! Each input says that one kind of piece stands on one square, as the mover sees it. The inputs
 //! feed a wide layer, which is kept up to date from one position to the next. Its units are
@@ -6,6 +6,7 @@
 //! several heads chosen by the number of pieces. Each input also has a direct line to the output,
 //! for material. The output is the logit of the mover's expected result.
 
+pub(crate) mod conv;
 mod file;
 mod forward;
 mod head;

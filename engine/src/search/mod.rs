@@ -9,6 +9,7 @@ pub(crate) mod endgame;
 pub(crate) mod level;
 mod limits;
 pub(crate) mod mcts;
+mod memory;
 mod meter;
 mod perft;
 mod report;
@@ -22,6 +23,7 @@ pub(crate) use budget::Budget;
 pub use control::Control;
 pub use level::MAX_LEVEL;
 pub use limits::{Clock, Limits, MAX_DEPTH, MAX_MOVES};
+pub(crate) use memory::TreeMemory;
 pub(crate) use meter::Meter;
 pub(crate) use perft::count_leaves;
 pub use report::{Line, Report, Score};
@@ -42,7 +44,7 @@ pub(crate) struct Job<'a> {
     pub(crate) mates: Option<&'a alphabeta::ProvenMates>,
     /// There is one for each thread.
     pub(crate) threads: &'a mut [alphabeta::ThreadData],
-    pub(crate) trees: &'a mut tree::TreeMemory,
+    pub(crate) trees: &'a mut TreeMemory,
 }
 
 impl<'a> Job<'a> {

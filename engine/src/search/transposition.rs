@@ -107,8 +107,8 @@ impl HashTable {
         }
     }
 
-    /// Makes this an empty table of `mib` MiB. On an error nothing changes.
-    pub(crate) fn resize(&mut self, mib: usize) -> Result<(), HashError> {
+    /// Makes this an empty table of `mib` MiB, less `lent` bytes. On an error nothing changes.
+    pub(crate) fn resize(&mut self, mib: usize, lent: usize) -> Result<(), HashError> {
         if !(1..=MAX_HASH_MIB).contains(&mib) {
             return Err(HashError::Range(mib));
         }
@@ -116,7 +116,7 @@ impl HashTable {
             mib,
             cause: error.to_string(),
         };
-        self.words = Words::mapped(mib << 20, self.words.bytes()).map_err(refused)?;
+        self.words = Words::mapped((mib << 20) - lent, self.words.bytes()).map_err(refused)?;
         // Clearing makes the memory resident, which would otherwise cost search time.
         self.is_clear = false;
         self.clear();
@@ -205,7 +205,7 @@ mod tests {
     #[test]
     fn an_entry_comes_back_as_stored_until_the_table_is_cleared() {
         let mut table = HashTable::tiny();
-        table.resize(1).unwrap();
+        table.resize(1, 0).unwrap();
         let key = 0x1234_5678_9abc_def0;
         let shared = table.begin_search();
         shared.store(key, Entry::new(-29_990, Some(510), 127, Bound::Upper));

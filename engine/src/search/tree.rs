@@ -1,6 +1,5 @@
-//! The tree that the best-first and level-by-level methods grow, and the memory that it lives in.
+//! The tree that Chernov's methods grow, and that traces show.
 
-use std::any::Any;
 use std::ops::Range;
 
 use super::limits::MAX_MOVES;
@@ -128,12 +127,12 @@ impl Tree {
         self.push(ROOT, 0, Leaf::open(-estimate));
     }
 
-    pub(crate) fn len(&self) -> NodeId {
-        self.nodes.len() as NodeId
+    pub(crate) fn clear(&mut self) {
+        self.nodes.clear();
     }
 
-    pub(crate) fn deepest_ply(&self) -> usize {
-        self.deepest_ply
+    pub(crate) fn len(&self) -> NodeId {
+        self.nodes.len() as NodeId
     }
 
     /// In thousandths.
@@ -221,44 +220,6 @@ impl std::ops::Index<NodeId> for Tree {
 
     fn index(&self, id: NodeId) -> &Node {
         &self.nodes[id as usize]
-    }
-}
-
-/// The memory of a growing search. It is kept for the next one, since giving it back to the system
-/// can take longer than a move may.
-#[derive(Debug, Default)]
-pub(crate) struct TreeMemory {
-    /// The most that a search may fill.
-    pub(crate) bytes: usize,
-    tree: Tree,
-    /// What the method keeps beside the tree.
-    notes: Option<Box<dyn Any + Send + Sync>>,
-}
-
-impl TreeMemory {
-    pub(crate) fn of(bytes: usize) -> Self {
-        Self {
-            bytes,
-            ..Self::default()
-        }
-    }
-
-    pub(crate) fn parts<N: Any + Default + Send + Sync>(&mut self) -> (&mut Tree, &mut N) {
-        let kept = self.notes.take().filter(|notes| notes.is::<N>());
-        let notes = self
-            .notes
-            .insert(kept.unwrap_or_else(|| Box::<N>::default()));
-        let notes = notes.downcast_mut().expect("its type was just checked");
-        (&mut self.tree, notes)
-    }
-
-    /// The tree of the latest search, if that grew one.
-    pub(crate) fn tree(&self) -> Option<&Tree> {
-        Some(&self.tree).filter(|tree| !tree.nodes.is_empty())
-    }
-
-    pub(crate) fn forget_tree(&mut self) {
-        self.tree.nodes.clear();
     }
 }
 

@@ -1,5 +1,6 @@
 //! The games beyond draughts, and their exact values.
 
+mod best_first;
 mod brute_force;
 mod files;
 mod formats;

@@ -56,7 +56,7 @@ fn theory_wins_games_that_are_too_large_to_search() {
                 if is_winner { 300_000 } else { 300 },
             );
             assert!(
-                !is_winner || report.lines[0].score == Score::Table(8_500),
+                !is_winner || matches!(report.lines[0].score, Score::Table(8_500) | Score::Win(1)),
                 "{spec}: {report:?}"
             );
             state.play(report.best_move().unwrap());

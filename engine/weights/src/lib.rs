@@ -13,7 +13,7 @@ pub fn packed(game: &str) -> Option<&'static [u8]> {
     choose!(
         "international" "english" "russian" "brazilian" "pool" "italian" "spanish" "czech" "thai"
         "turkish" "frisian" "frysk" "canadian" "killer" "breakthrough" "antidraughts"
-        "russian-giveaway"
+        "russian-giveaway" "hex"
     )
 }
 

@@ -1,8 +1,7 @@
 //! GTP lines as commands.
 
-use damka_engine::FenError;
-
 use super::{COLOURS, HEX_ONLY, SET_LIMITS, SET_OPTION};
+use crate::hex::{BoardError, SgfError};
 use crate::options::OptionError;
 use crate::server::Request;
 use crate::wire::number::NotANumber;
@@ -20,11 +19,13 @@ pub(super) const COMMANDS: &[(&str, &str)] = &[
     ("hexgui-analyze_commands", "nothing"),
     ("known_command", "NAME"),
     ("list_commands", "nothing"),
+    ("loadsgf", "FILE [MOVES]"),
     ("name", "nothing"),
     (SET_OPTION, "[NAME VALUE]"),
     ("param_game", "[allow_swap 0|1] or [game_time SECONDS]"),
     ("play", "COLOUR MOVE"),
     ("play-game", "MOVE ..."),
+    ("printsgf", "nothing"),
     ("protocol_version", "nothing"),
     ("quit", "nothing"),
     ("reg_genmove", "COLOUR"),
@@ -47,12 +48,10 @@ pub(super) enum Refusal {
     Colour(String),
     #[error(transparent)]
     Number(#[from] NotANumber),
-    #[error("illegal move: {0}")]
-    Cell(#[from] FenError),
-    #[error("illegal move: only a lone black stone can be swapped, and once")]
-    Swap,
-    #[error("illegal move: pieces can be reflected on a square board only")]
-    Reflection,
+    #[error(transparent)]
+    Board(#[from] BoardError),
+    #[error(transparent)]
+    Sgf(#[from] SgfError),
     #[error("cannot undo")]
     NoHistory,
     #[error(transparent)]

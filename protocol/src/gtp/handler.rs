@@ -2,10 +2,10 @@
 
 use damka_engine::{GameState, HexRules, Report};
 
-use super::board::Board;
 use super::command::{self, COMMANDS, Command, Refusal, colour};
 use super::timing::{self, Timing};
-use super::{COLOURS, HEX_ONLY, RESIGN, SET_LIMITS, SET_OPTION, SWAP, SWAP_PIECES};
+use super::{COLOURS, HEX_ONLY, RESIGN, SET_LIMITS, SET_OPTION, SWAP, SWAP_PIECES, SWAP_SIDES};
+use crate::hex::{Board, Sgf};
 use crate::options::{OptionError, OptionSpec, Options};
 use crate::server::{Handler, Output, Request};
 use crate::session::{Event, Session};
@@ -103,6 +103,10 @@ impl GtpHandler {
                 ANALYSES.to_owned()
             }
             ["showboard"] => self.board.diagram(game)?,
+            ["printsgf"] => {
+                let boards = self.history.iter().chain([&self.board]).cloned();
+                Sgf::of(game.clone(), boards.collect()).to_string()
+            }
             ["final_score"] => self
                 .board
                 .winner(game)?
@@ -177,6 +181,18 @@ impl GtpHandler {
             {
                 set_option("Game", &spec(columns, rows, rules.has_swap), session)?;
                 self.new_game(session)?;
+            }
+            ["loadsgf", ref path @ .., last] => {
+                // A path may have blanks, and benzene's scripts may put it in quotes.
+                let moves = last.parse().ok().filter(|_| !path.is_empty());
+                let path = words[1..words.len() - usize::from(moves.is_some())].join(" ");
+                let sgf = Sgf::read(path.trim_matches('"').as_ref())?;
+                let size = sgf.game.hex().ok_or(Refusal::NotHex)?;
+                let [columns, rows] = [size.columns, size.rows].map(|it| it.to_string());
+                set_option("Game", &spec(&columns, &rows, rules.has_swap), session)?;
+                self.new_game(session)?;
+                self.history = sgf.boards_of_first(moves.unwrap_or(usize::MAX)).to_vec();
+                self.board = self.history.pop().unwrap_or_default();
             }
             ["play", side, text] => self.play(colour(side)?, text, session)?,
             ["play-game", ref moves @ ..] => self.play_game(moves, session)?,
@@ -261,7 +277,7 @@ impl GtpHandler {
         for text in moves {
             replay.play(colour, text, session)?;
             // benzene alternates the colours throughout, even after `swap-pieces`.
-            if ![SWAP, "swap-sides"].contains(&text.to_ascii_lowercase().as_str()) {
+            if ![SWAP, SWAP_SIDES].contains(&text.to_ascii_lowercase().as_str()) {
                 colour = 1 - colour;
             }
         }
@@ -291,7 +307,7 @@ impl GtpHandler {
             None => RESIGN.to_owned(),
             Some(name) if name != SWAP => name,
             Some(_) if is_square || !session.options().gtp_reflects => SWAP_PIECES.to_owned(),
-            Some(_) => "swap-sides".to_owned(),
+            Some(_) => SWAP_SIDES.to_owned(),
         };
         if plays {
             self.timing.charge(colour, report.elapsed);

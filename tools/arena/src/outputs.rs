@@ -29,8 +29,13 @@ impl Outputs {
         let positions = Kind::by_first_line("a list of this game's positions", &is_position);
         let files = &settings.files;
         guard.optional_output(files.state.as_deref(), Kind::STATE)?;
+        let games = if files.pdn_style.is_sgf {
+            Kind::SGF
+        } else {
+            Kind::GAMES
+        };
         Ok(Self {
-            pdn: guard.optional_output(files.pdn.as_deref(), Kind::GAMES)?,
+            pdn: guard.optional_output(files.pdn.as_deref(), games)?,
             final_positions: guard.optional_output(files.final_positions.as_deref(), positions)?,
             plot: guard.optional_output(files.plot.as_deref(), Kind::PLOT)?,
             log: guard.optional_output(files.log.as_ref().map(|it| &*it.path), Kind::LOG)?,

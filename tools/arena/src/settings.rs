@@ -204,6 +204,8 @@ pub(crate) struct Files {
 
 #[derive(Default)]
 pub(crate) struct PdnStyle {
+    /// Whether the games are of Hex, and written as SGF instead.
+    pub(crate) is_sgf: bool,
     pub(crate) event: Option<String>,
     pub(crate) site: Option<String>,
     /// No comments at all.

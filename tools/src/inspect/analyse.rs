@@ -9,6 +9,7 @@ use damka_files::{Guard, Kind};
 use damka_jobs::Workers;
 use serde_json::json;
 
+use super::lasting::{self, Lasting};
 use super::trace;
 use crate::failure::Outcome;
 use crate::flags::{LimitFlags, OutputFlag, PositionFlags, SearchFlags};
@@ -29,6 +30,12 @@ pub(crate) struct Args {
     /// Write the tree that the search grew: as Graphviz if FILE ends in .dot or .gv, else as JSON
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
+    /// Keep the tree of a best-first search in this file, and go on from it if it exists
+    #[arg(long, value_name = "FILE")]
+    tree: Option<PathBuf>,
+    /// Do not search, but print the lines that the tree has, after these further moves
+    #[arg(long, value_name = "MOVES", num_args = 0..=1, default_missing_value = "", requires = "tree", conflicts_with = "trace")]
+    look: Option<String>,
     #[command(flatten)]
     search: SearchFlags,
     #[command(flatten)]
@@ -116,9 +123,28 @@ fn analyse_list(args: &Args, first: Input) -> Outcome {
 }
 
 fn analyse_position(args: &Args) -> Outcome {
+    if let Some((path, moves)) = args.tree.as_ref().zip(args.look.as_ref()) {
+        let (state, report) = lasting::look(path, moves, &args.position, &args.search)?;
+        for (line, rank) in report.lines.iter().zip(1..) {
+            let (names, score) = (state.line_names(&line.moves), line.score);
+            let json = json!({ "multipv": rank, "score": score_json(score), "pv": names });
+            args.output
+                .print(format_args!("{score:>10}  {}", names.join(" ")), json)?;
+        }
+        let (text, json) = result(&*state, &report);
+        return Ok(args.output.print(text, json)?);
+    }
     let limits = args.limits.for_a_position();
-    let state = args.position.state()?;
-    let mut engine = args.search.engine(state.spec())?;
+    let (lasting, mut engine, state) = match &args.tree {
+        Some(path) => {
+            let (lasting, engine, state) = Lasting::begin(path, &args.position, &args.search)?;
+            (Some(lasting), engine, state)
+        }
+        None => {
+            let state = args.position.state()?;
+            (None, args.search.engine(state.spec())?, state)
+        }
+    };
 
     let keeps_tree = matches!(
         engine.settings.algorithm_for(state.spec()),
@@ -128,20 +154,29 @@ fn analyse_position(args: &Args) -> Outcome {
         return Err(trace::NoTree.into());
     }
 
-    let trace =
-        Guard::reading(state.spec().files()).optional_output(args.trace.as_deref(), Kind::TRACE)?;
+    let inputs = state.spec().files().chain(args.position.sgf.as_deref());
+    let mut guard = Guard::reading(inputs);
+    guard.optional_output(args.tree.as_deref(), Kind::ANALYSIS)?;
+    let trace = guard.optional_output(args.trace.as_deref(), Kind::TRACE)?;
 
-    let control = Control::new();
     let mut shown = Report::default();
-    let report = engine.search(&*state, &limits, &control, &mut |report| {
-        if report.elapsed >= FIRST_SHOWN {
-            shown = report.clone();
-            // The same error comes back when the result is printed.
-            if print_lines(args.output, &*state, report).is_err() {
+    // An error here stops the search, and comes back when the result is printed.
+    let mut show = |report: &Report| {
+        if report.elapsed < FIRST_SHOWN {
+            return Ok(());
+        }
+        shown = report.clone();
+        print_lines(args.output, &*state, report)
+    };
+    let control = Control::new();
+    let report = match lasting {
+        Some(lasting) => lasting.search(&mut engine, &*state, &limits, &mut show)?,
+        None => engine.search(&*state, &limits, &control, &mut |report| {
+            if show(report).is_err() {
                 control.stop();
             }
-        }
-    });
+        }),
+    };
     if (shown.depth, &shown.lines) != (report.depth, &report.lines) {
         print_lines(args.output, &*state, &report)?;
     }

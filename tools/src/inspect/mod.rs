@@ -3,6 +3,7 @@
 mod analyse;
 mod bench;
 mod games;
+mod lasting;
 mod moves;
 mod openings;
 mod perft;

@@ -28,7 +28,7 @@ use crate::scores::score_json;
 #[command(next_help_heading = "For files")]
 pub(crate) struct Files {
     /// Games in PDN to annotate, or a position on each line; - is stdin
-    #[arg(value_name = "FILE", conflicts_with_all = ["fen", "moves", "trace"])]
+    #[arg(value_name = "FILE", conflicts_with_all = ["fen", "moves", "sgf", "trace", "tree"])]
     pub(crate) games: Vec<PathBuf>,
     /// Write the annotated games here, and print only the summaries [default: stdout]
     #[arg(long, short, value_name = "FILE", requires = "games")]

@@ -7,7 +7,7 @@ use damka_engine::GameSpec;
 use damka_engine::draughts::Variant;
 use damka_jobs::Shard;
 use damka_report::table;
-use damka_train::{Campaign, RECIPE, Recipe, Source, Standing, TrainError, Trainer};
+use damka_train::{Campaign, Pupil, RECIPE, Recipe, Source, Standing, TrainError, Trainer};
 use indicatif::ProgressBar;
 use serde_json::json;
 
@@ -82,7 +82,7 @@ pub(super) fn run(args: &Args) -> Outcome {
         variants.extend((!variants.contains(&variant)).then_some(variant));
     }
     let trainers = Vec::from_iter(variants.into_iter().map(|variant| Trainer {
-        variant,
+        pupil: Pupil::Draughts(variant),
         from: &args.from,
         seed: args.seed,
         threads: args.threads.threads,

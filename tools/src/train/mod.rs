@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use damka_engine::GameSpec;
 use damka_jobs::Shard;
-use damka_train::{Amount, Event, Schedule, Source, Stage, TrainError, Trainer};
+use damka_train::{Amount, Event, Pupil, Schedule, Source, Stage, Trainer};
 use indicatif::ProgressBar;
 use serde_json::json;
 
@@ -71,7 +71,7 @@ enum Task {
 
 #[derive(clap::Args)]
 struct Common {
-    /// The variant
+    /// The variant, or hex with the largest size to play on
     #[arg(long, value_name = "SPEC", default_value = "international", value_parser = GameSpec::load)]
     game: GameSpec,
     /// The weights to start with: shipped, nothing, a file, or a variant on the same board
@@ -179,7 +179,7 @@ fn run_task(task: Task) -> Outcome {
         &task;
     let (bar, output, from) = (ProgressBar::no_length(), common.output, common.from.clone());
     let trainer = Trainer {
-        variant: common.game.variant().ok_or(TrainError::NotDraughts)?,
+        pupil: Pupil::of(&common.game)?,
         from: &from,
         seed: common.seed,
         threads: common.threads.threads,

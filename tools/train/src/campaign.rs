@@ -37,7 +37,7 @@ impl<'a> Campaign<'a> {
             return Err(TrainError::NoStage(first_stage, recipe.stages.len()));
         }
         fs::create_dir_all(dir).map_err(FileError::of("create", dir))?;
-        let open = |it: &Trainer<'a>| Lineage::open(*it, dir.join(it.variant.name()));
+        let open = |it: &Trainer<'a>| Lineage::open(*it, dir.join(it.pupil.name()));
         let lineages = trainers.iter().map(open).collect::<Result<_, _>>()?;
         Ok(Self {
             dir,
@@ -52,7 +52,7 @@ impl<'a> Campaign<'a> {
         let standing = |Lineage {
                             trainer, finished, ..
                         }: &Lineage<'_>| Standing {
-            game: trainer.variant.name(),
+            game: trainer.pupil.name(),
             generations: finished.len(),
             stage: (self.recipe.next_stage(finished, self.first_stage)).map(|it| it + 1),
             elo: finished.iter().fold(0.0, |sum, it| sum + it.gain()),
@@ -119,7 +119,7 @@ impl<'a> Campaign<'a> {
                     Some((*hours, *elo, 0.0))
                 });
             Curve {
-                name: lineage.trainer.variant.name().to_owned(),
+                name: lineage.trainer.pupil.name().to_owned(),
                 points: points.collect(),
             }
         };

@@ -11,8 +11,14 @@ use damka_report::plot::PlotError;
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each message says what its case means")]
 pub enum TrainError {
-    #[error("only draughts has a trained evaluation")]
+    #[error("only draughts and Hex have a trained evaluation")]
+    NoNetwork,
+    #[error("a campaign trains draughts only; `damka train run` trains Hex")]
     NotDraughts,
+    #[error("Hex is trained on square boards of size 4 to 13, without the swap rule")]
+    HexBoard,
+    #[error("{0} is for draughts only")]
+    NotForHex(&'static str),
     #[error("{} holds no training data; `damka train selfplay` makes it", .0.display())]
     NoData(PathBuf),
     #[error("cannot use {}: {cause}", path.display())]

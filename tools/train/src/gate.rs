@@ -7,7 +7,8 @@ use damka_engine::{DrawRules, OpeningCriteria, Openings};
 use damka_jobs::mix;
 
 use crate::error::TrainError;
-use crate::game::settings_with;
+use crate::player::settings_with;
+use crate::pupil::Pupil;
 use crate::source::Source;
 use crate::trainer::{Event, Trainer};
 
@@ -25,7 +26,7 @@ impl Trainer<'_> {
                 nodes: Some(nodes),
                 ..Pace::default()
             };
-            (source.load(self.variant)).map(|it| Contender {
+            (source.load(self.pupil)).map(|it| Contender {
                 settings: settings_with(it),
                 pace,
             })
@@ -36,8 +37,11 @@ impl Trainer<'_> {
         ];
         // An edge for one side makes for fewer draws, and so for a shorter test.
         let mut criteria = OpeningCriteria::unbalanced();
-        (criteria.imbalance, criteria.nodes) = (15..=90, 1_000);
-        let start = self.variant.spec().start(DrawRules::Federation);
+        (criteria.plies, criteria.imbalance, criteria.nodes) = match self.pupil {
+            Pupil::Draughts(_) => (criteria.plies, 15..=90, 1_000),
+            Pupil::Hex { .. } => (2..=3, 0..=250, 32),
+        };
+        let start = self.pupil.spec().start(DrawRules::Federation);
         let opening = |round| {
             self.advance(1);
             let found =

@@ -11,10 +11,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::error::TrainError;
-use crate::fit::{Checkpoints, Schedule};
+use crate::fit::Checkpoints;
 use crate::ledger::Ledger;
 use crate::selfplay::Amount;
 use crate::source::Source;
+use crate::student::Schedule;
 use crate::trainer::{Event, Trainer};
 use crate::{data, record};
 
@@ -89,7 +90,7 @@ impl Trainer<'_> {
 impl<'a> Lineage<'a> {
     /// Begins a lineage in `dir`, or reads how far it has come.
     pub(crate) fn open(trainer: Trainer<'a>, dir: PathBuf) -> Result<Self, TrainError> {
-        let start = trainer.from.load(trainer.variant)?;
+        let start = trainer.from.load(trainer.pupil)?;
         let [settings, first, best] =
             ["run.json", "start.weights", "best.weights"].map(|it| dir.join(it));
         if let Some(foreign) = [&first, &best]
@@ -98,7 +99,7 @@ impl<'a> Lineage<'a> {
         {
             return Err(TrainError::NotOurs(foreign.clone()));
         }
-        let (game, from) = (trainer.variant.identity(), trainer.from.to_string());
+        let (game, from) = (trainer.pupil.identity(), trainer.from.to_string());
         let settings = json!({ "format": 1, "game": game, "seed": trainer.seed, "from": from });
         record::begin_or_resume(&dir, "run.json", &settings)?;
         // The start is copied, since the shipped weights change from release to release.

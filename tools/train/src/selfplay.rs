@@ -16,12 +16,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::error::TrainError;
-use crate::game::Player;
 use crate::ledger::Ledger;
+use crate::player::{GAMES_PER_CHUNK, SelfPlayer};
+use crate::pupil::Pupil;
 use crate::trainer::{Event, Trainer};
-use crate::{data, record};
-
-const GAMES_PER_CHUNK: u64 = 100;
+use crate::{data, draughts, hex, record};
 
 /// Games end all over the tables, and unpacking a block takes as long as the search for a move.
 const TABLE_CACHE_MIB: usize = 512;
@@ -43,16 +42,20 @@ pub struct Amount {
 impl Trainer<'_> {
     /// Plays the games of `shard` that `folder` does not hold yet.
     pub fn selfplay(&self, amount: &Amount, folder: &Path, shard: Shard) -> Result<(), TrainError> {
-        let weights = self.from.load(self.variant)?;
+        if matches!(self.pupil, Pupil::Hex { .. }) && amount.endings > 0.0 {
+            return Err(TrainError::NotForHex("--endings"));
+        }
+        let weights = self.from.load(self.pupil)?;
         let tables = amount
             .tablebase_path
             .as_deref()
             .map(|it| self.open_tables(it))
             .transpose()?;
         let settings = json!({
-            "format": 1, "game": self.variant.identity(), "nodes": amount.nodes, "seed": self.seed,
+            "format": 1, "game": self.pupil.identity(), "nodes": amount.nodes, "seed": self.seed,
             "weights": self.from.checksum(weights.as_ref()),
-            "table pieces": tables.as_ref().map(|it| it.pieces(self.variant)),
+            "table pieces": tables.as_ref().map(|it| it.1),
+            "size": self.pupil.spec().hex().map(|it| it.rows),
             "endings": (amount.endings > 0.0).then(|| amount.endings.to_string()),
         });
         // Shards may share a folder, so each has its own record and lock.
@@ -67,11 +70,22 @@ impl Trainer<'_> {
             Vec::from_iter(chunks.filter(|&index| !data::chunk_path(folder, index).exists()));
         let (games, started) = (missing.len() as u64 * GAMES_PER_CHUNK, Instant::now());
         (self.observer)(Event::Begun(games))?;
-        let player = |_| Player::new(self.variant, weights.clone(), amount.nodes, tables.clone());
+        let player = |_| -> Result<Box<dyn SelfPlayer>, TrainError> {
+            let (weights, tables) = (weights.clone(), tables.clone().map(|it| it.0));
+            Ok(match self.pupil {
+                Pupil::Draughts(variant) => Box::new(draughts::Player::new(
+                    variant,
+                    weights,
+                    (amount.nodes, amount.endings),
+                    tables,
+                )?),
+                Pupil::Hex { side } => Box::new(hex::Player::new(side, weights, amount.nodes)?),
+            })
+        };
         let workers = Workers::new((0..self.threads).map(player).collect::<Result<_, _>>()?)?;
         let sizes = workers.try_map(missing, |player, index| {
             let started = ThreadTime::now();
-            let size = self.play_chunk(player, amount.endings, folder, index)?;
+            let size = self.play_chunk(&mut **player, folder, index)?;
             ledger.add(started.elapsed())?;
             Ok::<_, TrainError>(size)
         })?;
@@ -83,35 +97,29 @@ impl Trainer<'_> {
         })?)
     }
 
-    fn open_tables(&self, folder: &Path) -> Result<Tables, TrainError> {
+    /// Gives the tables, and the most pieces that they cover.
+    fn open_tables(&self, folder: &Path) -> Result<(Tables, u32), TrainError> {
+        let Pupil::Draughts(variant) = self.pupil else {
+            return Err(TrainError::NotForHex("--tablebase-path"));
+        };
         let tables = damka_tablebases::open(folder, TABLE_CACHE_MIB)?;
-        if tables.pieces(self.variant) == 0 {
-            return Err(TrainError::NoTables(folder.into(), self.variant.name()));
+        match tables.pieces(variant) {
+            0 => Err(TrainError::NoTables(folder.into(), variant.name())),
+            pieces => Ok((tables, pieces)),
         }
-        Ok(tables)
     }
 
     /// Plays and stores one chunk, and gives the number of its positions.
     fn play_chunk(
         &self,
-        player: &mut Player,
-        endings: f32,
+        player: &mut dyn SelfPlayer,
         folder: &Path,
         index: u64,
     ) -> Result<usize, TrainError> {
-        let mut random = ChaCha8Rng::seed_from_u64(self.seed);
+        let (mut random, mut records) = (ChaCha8Rng::seed_from_u64(self.seed), Vec::new());
         random.set_stream(index);
-        let mut samples = Vec::new();
-        for game in 0..GAMES_PER_CHUNK {
-            let replays_ending = ((game as f32 + 0.5) / GAMES_PER_CHUNK as f32) < endings;
-            player.play(&mut random, replays_ending, &mut samples);
-            self.advance(1);
-        }
-        // The results of this chunk would depend on which files could be read.
-        if let Some(fault) = player.tables.as_ref().and_then(|it| it.take_faults().pop()) {
-            return Err(TrainError::TableFault(fault));
-        }
-        data::write_chunk(&data::chunk_path(folder, index), self.variant, &samples)?;
-        Ok(samples.len())
+        let positions = player.play_chunk(&mut random, &|| self.advance(1), &mut records)?;
+        data::write_chunk(&data::chunk_path(folder, index), self.pupil, &records)?;
+        Ok(positions)
     }
 }

@@ -5,10 +5,10 @@ use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use damka_engine::draughts::Variant;
 use damka_engine::{GameSpec, Weights};
 
 use crate::error::TrainError;
+use crate::pupil::Pupil;
 
 /// Where weights come from.
 #[derive(Clone, Debug)]
@@ -61,23 +61,28 @@ impl Source {
         bytes.last_chunk().copied().map(u32::from_le_bytes)
     }
 
-    /// The weights, taken over for `variant` if they are those of a game on the same board.
-    pub fn load(&self, variant: &'static Variant) -> Result<Option<Weights>, TrainError> {
+    /// The weights, taken over for `pupil` if they are those of a game on the same board.
+    pub fn load(&self, pupil: Pupil) -> Result<Option<Weights>, TrainError> {
         let weights = match self {
             Self::Nothing => None,
-            Self::Shipped(game) => Weights::shipped(game.as_ref().unwrap_or(&variant.spec())),
+            Self::Shipped(game) => Weights::shipped(game.as_ref().unwrap_or(&pupil.spec())),
             Self::File(path) => Some(Weights::read(path)?),
         };
         let Some(weights) = weights else {
             return Ok(None);
         };
-        if weights.game().variant().map(Variant::input_count) != Some(variant.input_count()) {
-            return Err(TrainError::OtherBoard(self.to_string()));
+        match (pupil, weights.parameters()) {
+            (Pupil::Draughts(variant), Some(net))
+                if net.shape().inputs == variant.input_count() =>
+            {
+                Ok(Some(Weights::quantise(
+                    variant,
+                    &net,
+                    weights.logit_value() as u16,
+                )))
+            }
+            (Pupil::Hex { .. }, None) => Ok(Some(weights)),
+            _ => Err(TrainError::OtherBoard(self.to_string())),
         }
-        Ok(Some(Weights::quantise(
-            variant,
-            &weights.parameters(),
-            weights.logit_value() as u16,
-        )))
     }
 }

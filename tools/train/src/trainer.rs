@@ -2,15 +2,14 @@
 
 use std::io;
 
-use damka_engine::draughts::Variant;
-
+use crate::pupil::Pupil;
 use crate::source::Source;
 
-/// Trains one variant.
+/// Trains one game.
 #[derive(Clone, Copy)]
 pub struct Trainer<'a> {
-    /// The variant.
-    pub variant: &'static Variant,
+    /// The game.
+    pub pupil: Pupil,
     /// The weights to start with.
     pub from: &'a Source,
     /// The same seed gives the same results.
@@ -53,7 +52,7 @@ pub enum Event {
         positions: usize,
         seconds: f64,
     },
-    /// A pass over the data has ended, with these mean squared errors.
+    /// A pass over the data has ended, with these mean losses.
     Fitted {
         epoch: u32,
         positions: u64,

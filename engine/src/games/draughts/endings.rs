@@ -31,7 +31,8 @@ pub struct Geometry<B> {
     pub has_sideways_men: bool,
     /// Whether a king's moves in a row are limited.
     pub has_streaks: bool,
-    /// Whether all moves are diagonal, no king's are limited, and captures are compulsory.
+    /// Whether the rules are those of a compiled family on a board of up to 10 x 10, in which all moves
+    /// are diagonal and no king's are limited.
     pub is_plain: bool,
     /// Whether a king moves over any number of empty squares.
     pub has_flying_kings: bool,

@@ -296,6 +296,10 @@ impl<F: Family> Game for Draughts<F> {
         mix(sides ^ rest, 0x510e_527f_ade6_82d1)
     }
 
+    fn key_with_counters(&self, position: &Self::Position) -> u64 {
+        self.key(position) ^ position.counts.word().wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    }
+
     #[inline(always)]
     fn verdict(&self, position: &Self::Position) -> Verdict {
         let won = match self.variant.goal {
@@ -404,10 +408,6 @@ impl<F: Family> Tactics for Draughts<F> {
     #[inline(always)]
     fn pieces(&self, position: &Self::Position) -> u32 {
         position.occupied().count()
-    }
-
-    fn key_with_counters(&self, position: &Self::Position) -> u64 {
-        self.key(position) ^ position.counts.word().wrapping_mul(0x9e37_79b9_7f4a_7c15)
     }
 
     fn plies_safe_from_draws(&self, position: &Self::Position) -> u32 {

@@ -38,8 +38,7 @@ struct Reach<const N: usize> {
 }
 
 /// Working memory, for one position after another.
-pub(super) struct Connections<'a, const N: usize> {
-    board: &'a Board<N>,
+pub(super) struct Connections<const N: usize> {
     empty: Set<N>,
     groups: Set<N>,
     /// By place: the places that it touches.
@@ -52,11 +51,10 @@ pub(super) struct Connections<'a, const N: usize> {
     across: Vec<(usize, Set<N>)>,
 }
 
-impl<'a, const N: usize> Connections<'a, N> {
-    pub(super) fn new(board: &'a Board<N>) -> Self {
+impl<const N: usize> Connections<N> {
+    pub(super) fn new(board: &Board<N>) -> Self {
         let cells = board.rings.len();
         Self {
-            board,
             empty: Set::EMPTY,
             groups: Set::EMPTY,
             touching: vec![Set::EMPTY; cells],
@@ -67,8 +65,13 @@ impl<'a, const N: usize> Connections<'a, N> {
         }
     }
 
-    pub(super) fn link(&mut self, stones: [Set<N>; 2], colour: Colour) -> Link<N> {
-        let (board, own) = (self.board, stones[colour]);
+    pub(super) fn link(
+        &mut self,
+        board: &Board<N>,
+        stones: [Set<N>; 2],
+        colour: Colour,
+    ) -> Link<N> {
+        let own = stones[colour];
         let edges = board.edges[colour];
         let [near, far] = edges.map(|edge| board.flood(edge, own));
         if near.0.meets(edges[1]) {
@@ -77,20 +80,20 @@ impl<'a, const N: usize> Connections<'a, N> {
             };
         }
         self.empty = board.all - stones[0] - stones[1];
-        self.survey(own - near.0 - far.0);
+        self.survey(board, own - near.0 - far.0);
         self.spread(0, edges[0] | near.1);
         self.spread(1, edges[1] | far.1);
         self.meet()
     }
 
     /// Finds the groups of the stones that reach no edge, and the short ways between places.
-    fn survey(&mut self, mut stones: Set<N>) {
+    fn survey(&mut self, board: &Board<N>, mut stones: Set<N>) {
         self.groups = Set::EMPTY;
         for cell in self.empty.members() {
-            self.touching[cell] = self.board.neighbours[cell] & self.empty;
+            self.touching[cell] = board.neighbours[cell] & self.empty;
         }
         while let Some(first) = stones.first() {
-            let (group, touched) = self.board.flood(Set::of(first), stones);
+            let (group, touched) = board.flood(Set::of(first), stones);
             (stones, self.groups) = (stones - group, self.groups.with(first));
             self.touching[first] = touched & self.empty;
             (touched & self.empty)

@@ -1,9 +1,13 @@
 //! Hex, and Rex, in which a connection loses. Black starts, and joins the top row to the bottom one.
 
+mod adviser;
 mod board;
 mod connections;
 mod inferior;
+mod inputs;
+mod learned;
 mod playout;
+mod proof_search;
 mod solver;
 mod theorems;
 
@@ -14,8 +18,14 @@ use crate::game::{Cell, Owners, Random, Rules, Seat, Verdict};
 use crate::games::claims::{Places, expected};
 use crate::games::finite::Theory;
 use crate::games::set::Set;
+use crate::network::conv::{ConvNetwork, Judgement};
+use crate::search::{Job, Report};
 use crate::solve::{Finding, Solver};
+pub(crate) use adviser::MEMO_SHARE;
 use board::Board;
+use learned::Eye;
+pub use learned::HexPainter;
+pub(crate) use learned::{HEX, shipped_network};
 use solver::HexSolver;
 
 /// The most rows and columns.
@@ -79,6 +89,11 @@ impl Hex {
             columns: self.board.columns,
             has_swap: self.has_swap,
         }
+    }
+
+    /// Whether a network can judge the game.
+    pub(crate) fn is_learned(&self) -> bool {
+        !self.is_rex
     }
 
     fn empty(&self, position: &Position) -> Cells {
@@ -255,6 +270,22 @@ impl Theory<Position, u16> for Hex {
             65..=128 => Box::new(HexSolver::<2>::new(self, bytes)),
             _ => Box::new(HexSolver::<6>::new(self, bytes)),
         })
+    }
+
+    fn judge(&self, position: &Position, network: &ConvNetwork) -> Option<Judgement> {
+        let mut eye = Eye::new(&self.board);
+        Some(
+            eye.judge(network, &self.board, position.stones, position.turn)
+                .clone(),
+        )
+    }
+
+    fn search_by(&self, network: &ConvNetwork, position: &Position, job: Job<'_>) -> Report {
+        match self.board.all.len() {
+            ..=64 => adviser::search::<1>(self, position, network, job),
+            65..=128 => adviser::search::<2>(self, position, network, job),
+            _ => adviser::search::<6>(self, position, network, job),
+        }
     }
 
     fn theorem(&self, position: &Position) -> Option<Finding<u16>> {

@@ -3,35 +3,29 @@
 //! Each result comes with its *proof*: the empty cells that the winner needs. A move outside the
 //! proof that beat another move loses in the same way, and so is not tried.
 
-use rand::SeedableRng;
-
 use super::board::Board;
 use super::connections::{Connections, Link};
-use super::inferior::Filled;
+use super::learned::{Eye, shipped_network};
+use super::proof_search::solve;
 use super::{Colour, Hex, Position, SWAP};
 use crate::base::hash::hash_of;
-use crate::game::{Random, Wdl};
+use crate::game::Wdl;
 use crate::games::set::Set;
+use crate::network::conv::{ConvNetwork, Judgement};
 use crate::solve::{Attempt, Effort, Finding, Memo, Solver};
 
 const METHOD: &str = "search with virtual connections and dead cells";
 
-/// The random fillings of the board that rank the moves.
-const SAMPLES: u32 = 256;
-
-/// What finding one side's connections costs, in the units of [`Effort::spend`].
-const LINK_COST: u64 = 20;
-
 #[derive(Clone, Copy)]
-struct Proof<const N: usize> {
-    mover_wins: bool,
+pub(super) struct Proof<const N: usize> {
+    pub(super) mover_wins: bool,
     /// If there is none, any move wins.
-    by: Option<u16>,
-    cells: Set<N>,
+    pub(super) by: Option<u16>,
+    pub(super) cells: Set<N>,
 }
 
 impl<const N: usize> Proof<N> {
-    fn win(by: Option<usize>, cells: Set<N>) -> Self {
+    pub(super) fn win(by: Option<usize>, cells: Set<N>) -> Self {
         let (mover_wins, by) = (true, by.map(|cell| cell as u16));
         Self {
             mover_wins,
@@ -40,7 +34,7 @@ impl<const N: usize> Proof<N> {
         }
     }
 
-    fn loss(cells: Set<N>) -> Self {
+    pub(super) fn loss(cells: Set<N>) -> Self {
         let (mover_wins, by) = (false, None);
         Self {
             mover_wins,
@@ -74,16 +68,12 @@ impl<const N: usize> Solver<Position, u16> for HexSolver<'_, N> {
         {
             return Ok(mirror);
         }
-        let mut search = Search {
-            solver: self,
-            effort,
-            connections: Connections::new(&self.board),
-            nodes: 0,
-        };
+        let (mut tools, network) = (Tools::new(&self.board), shipped_network());
+        let mut search = Search::new(&self.board, &self.memo, network.map(|it| &**it), &mut tools);
         let filled = self
             .board
             .fill(position.stones.map(Set::resized), self.board.all);
-        let proof = search.solve(&filled, position.turn)?;
+        let proof = solve(&mut search, &filled, position.turn, effort)?;
         if hex.may_swap(position) && !proof.mover_wins {
             return Ok(Finding::decided(true, Some(SWAP), METHOD));
         }
@@ -93,132 +83,106 @@ impl<const N: usize> Solver<Position, u16> for HexSolver<'_, N> {
     }
 }
 
-struct Search<'a, const N: usize> {
-    solver: &'a HexSolver<'a, N>,
-    effort: &'a Effort<'a>,
-    connections: Connections<'a, N>,
-    nodes: u64,
+/// What the connections show without any search.
+#[derive(Clone, Copy)]
+pub(super) enum Glance<const N: usize> {
+    Decided(Proof<N>),
+    /// Every move outside `must_play` loses, by a proof within `cells`. If any move wins, one of
+    /// those in `sound` does.
+    Open {
+        must_play: Set<N>,
+        sound: Set<N>,
+        cells: Set<N>,
+    },
 }
 
-impl<const N: usize> Search<'_, N> {
-    fn solve(&mut self, filled: &Filled<N>, mover: Colour) -> Attempt<Proof<N>> {
-        let (key, before) = (hash_of(&(filled.stones, mover)), self.nodes);
-        let mut proof = match self.solver.memo.get(key) {
-            Some(known) => known,
-            None => {
-                let proof = self.examine(filled.stones, mover)?;
-                self.solver.memo.insert(key, proof, self.nodes - before);
-                proof
-            }
-        };
-        proof.cells |= filled.captured[mover ^ usize::from(!proof.mover_wins)];
-        Ok(proof)
+/// One thread's working memory.
+pub(super) struct Tools<const N: usize> {
+    connections: Connections<N>,
+    eye: Eye<N>,
+}
+
+impl<const N: usize> Tools<N> {
+    pub(super) fn new(board: &Board<N>) -> Self {
+        Self {
+            connections: Connections::new(board),
+            eye: Eye::new(board),
+        }
+    }
+}
+
+pub(super) struct Search<'a, const N: usize> {
+    pub(super) board: &'a Board<N>,
+    memo: &'a Memo<Proof<N>>,
+    /// It orders the moves.
+    network: Option<&'a ConvNetwork>,
+    tools: &'a mut Tools<N>,
+}
+
+impl<'a, const N: usize> Search<'a, N> {
+    pub(super) fn new(
+        board: &'a Board<N>,
+        memo: &'a Memo<Proof<N>>,
+        network: Option<&'a ConvNetwork>,
+        tools: &'a mut Tools<N>,
+    ) -> Self {
+        Self {
+            board,
+            memo,
+            network,
+            tools,
+        }
     }
 
-    fn link(&mut self, stones: [Set<N>; 2], colour: Colour) -> Attempt<Link<N>> {
-        self.nodes += 1;
-        self.effort.spend(LINK_COST * N as u64)?;
-        Ok(self.connections.link(stones, colour))
+    pub(super) fn judge(&mut self, stones: [Set<N>; 2], mover: Colour) -> Option<&Judgement> {
+        Some((self.tools.eye).judge(self.network?, self.board, stones, mover))
     }
 
-    fn examine(&mut self, stones: [Set<N>; 2], mover: Colour) -> Attempt<Proof<N>> {
-        let (board, waiter) = (&self.solver.board, 1 - mover);
-        let empty = board.all - stones[0] - stones[1];
-        let (mut must_play, mut cells) = match self.link(stones, waiter)? {
-            Link::Full { carrier } => return Ok(Proof::loss(carrier)),
+    /// What that costs, in the units of [`Effort::spend`].
+    pub(super) fn cost_of_judging(&self) -> u64 {
+        1 + self.board.rings.len() as u64 / 3
+    }
+
+    pub(super) fn recall(&self, stones: [Set<N>; 2], mover: Colour) -> Option<Proof<N>> {
+        self.memo.get(hash_of(&(stones, mover)))
+    }
+
+    pub(super) fn glance(&mut self, stones: [Set<N>; 2], mover: Colour) -> Glance<N> {
+        let (board, waiter) = (self.board, 1 - mover);
+        let (must_play, cells) = match self.tools.connections.link(board, stones, waiter) {
+            Link::Full { carrier } => return Glance::Decided(Proof::loss(carrier)),
             Link::Semi {
                 must_play,
                 carriers,
                 ..
             } => (must_play, carriers),
-            Link::Open => (empty, Set::EMPTY),
+            Link::Open => (board.all - stones[0] - stones[1], Set::EMPTY),
         };
-        match self.link(stones, mover)? {
-            Link::Full { carrier } => return Ok(Proof::win(None, carrier)),
-            Link::Semi { key, carrier, .. } => return Ok(Proof::win(Some(key), carrier)),
-            Link::Open => {}
-        }
-        let is_sound = |&cell: &usize| board.killers(cell, stones, waiter).is_empty();
-        let sound: Set<N> = must_play.members().filter(is_sound).collect();
-        for (cell, next) in self.ranked(stones, mover, sound)? {
-            if must_play.has(cell) {
-                let reply = self.solve(&next, waiter)?;
-                if !reply.mover_wins {
-                    return Ok(Proof::win(Some(cell), reply.cells.with(cell)));
+        match self.tools.connections.link(board, stones, mover) {
+            Link::Full { carrier } => Glance::Decided(Proof::win(None, carrier)),
+            Link::Semi { key, carrier, .. } => Glance::Decided(Proof::win(Some(key), carrier)),
+            Link::Open => {
+                let is_sound = |&cell: &usize| board.killers(cell, stones, waiter).is_empty();
+                let sound = must_play.members().filter(is_sound).collect();
+                Glance::Open {
+                    must_play,
+                    sound,
+                    cells,
                 }
-                (must_play, cells) = (must_play & reply.cells, cells | reply.cells);
             }
         }
-        // If any move wins, one does that is not vulnerable. The rest stay so while they can be killed.
-        for cell in must_play.members() {
-            cells |= board
-                .killers(cell, stones, waiter)
-                .members()
-                .take(1)
-                .chain([cell])
-                .collect();
-        }
-        Ok(Proof::loss(cells))
     }
 
-    /// The moves with the positions that they lead to, the most promising first.
-    fn ranked(
-        &mut self,
-        stones: [Set<N>; 2],
-        mover: Colour,
-        cells: Set<N>,
-    ) -> Attempt<Vec<(usize, Filled<N>)>> {
-        let board = &self.solver.board;
-        let after = |cell: usize| {
-            let mut next = stones;
-            next[mover] |= Set::of(cell);
-            (cell, board.fill(next, board.neighbours[cell]))
-        };
-        let mut moves = Vec::from_iter(cells.members().map(after));
-        if moves.len() < 2 {
-            return Ok(moves);
+    /// The moves that the opponent would be left with if it were its turn. `None` if there are none.
+    pub(super) fn replies(&mut self, stones: [Set<N>; 2], colour: Colour) -> Result<usize, Set<N>> {
+        match self.tools.connections.link(self.board, stones, colour) {
+            Link::Full { carrier } => Err(carrier),
+            Link::Semi { must_play, .. } => Ok(must_play.len()),
+            Link::Open => Ok((self.board.all - stones[0] - stones[1]).len()),
         }
-        let (pivotal, mut ranks) = (self.pivotal_counts(stones), vec![0; board.rings.len()]);
-        let most = cells
-            .members()
-            .map(|cell| pivotal[cell])
-            .max()
-            .unwrap_or(0)
-            .max(1);
-        moves.sort_by_key(|&(cell, _)| std::cmp::Reverse(pivotal[cell]));
-        for &(cell, next) in &moves {
-            let known = self.solver.memo.get(hash_of(&(next.stones, 1 - mover)));
-            let replies = match known {
-                Some(proof) if proof.mover_wins => 0,
-                Some(_) => return Ok(vec![(cell, next)]),
-                None => match self.link(next.stones, mover)? {
-                    Link::Full { .. } => return Ok(vec![(cell, next)]),
-                    Link::Semi { must_play, .. } => must_play.len(),
-                    Link::Open => (board.all - stones[0] - stones[1]).len(),
-                },
-            };
-            ranks[cell] = replies as i32 * 10 - (pivotal[cell] * 300 / most) as i32;
-        }
-        moves.sort_by_key(|&(cell, _)| ranks[cell]);
-        Ok(moves)
     }
 
-    /// By cell: in how many random fillings of the board its colour decides the game.
-    fn pivotal_counts(&self, stones: [Set<N>; 2]) -> Vec<u32> {
-        let board = &self.solver.board;
-        let (empty, mut counts) = (
-            board.all - stones[0] - stones[1],
-            vec![0; board.rings.len()],
-        );
-        let mut random = Random::seed_from_u64(0);
-        for _ in 0..SAMPLES {
-            let black = stones[0] | (Set::random(&mut random) & empty);
-            let loser = usize::from(board.is_connected(0, black));
-            let losing = if loser == 0 { black } else { board.all - black };
-            ((board.joining(loser, losing) & empty) - losing)
-                .members()
-                .for_each(|cell| counts[cell] += 1);
-        }
-        counts
+    pub(super) fn remember(&self, stones: [Set<N>; 2], mover: Colour, proof: Proof<N>, nodes: u64) {
+        self.memo.insert(hash_of(&(stones, mover)), proof, nodes);
     }
 }

@@ -1,14 +1,16 @@
-//! [`Head::output`] in vectors of 256 bits.
+//! The networks' products in vectors of 256 bits.
 
 use std::arch::x86_64::{
-    __m256i, _mm256_add_epi32, _mm256_hadd_epi32, _mm256_madd_epi16, _mm256_max_epi16,
-    _mm256_max_epi32, _mm256_min_epi16, _mm256_min_epi32, _mm256_mulhi_epu16, _mm256_packs_epi32,
-    _mm256_permute2x128_si256, _mm256_permute4x64_epi64, _mm256_set1_epi16, _mm256_set1_epi32,
-    _mm256_setzero_si256, _mm256_slli_epi16, _mm256_srai_epi32,
+    __m256i, _mm256_add_epi32, _mm256_hadd_epi32, _mm256_madd_epi16, _mm256_maddubs_epi16,
+    _mm256_max_epi16, _mm256_max_epi32, _mm256_min_epi16, _mm256_min_epi32, _mm256_mulhi_epu16,
+    _mm256_packs_epi32, _mm256_permute2x128_si256, _mm256_permute4x64_epi64, _mm256_set1_epi16,
+    _mm256_set1_epi32, _mm256_setzero_si256, _mm256_slli_epi16, _mm256_srai_epi32,
 };
 
 use zerocopy::transmute;
 
+use super::{Sums, Taps, fours};
+use crate::network::conv::{BATCH_OF_CELLS, CHANNELS, Kernel, Planes};
 use crate::network::head::{Head, MIDDLE_SHIFT, PAIR_SHIFT, TOP_SHIFT, UNIT_ONE, Units};
 use crate::network::parameters::{MIDDLE, ONE, PAIRS, TOP};
 
@@ -87,4 +89,36 @@ fn units<const SHIFT: i32>(sums: __m256i) -> __m256i {
 #[inline(always)]
 fn vector(values: &[i16], index: usize) -> __m256i {
     transmute!(values.as_chunks::<16>().0[index])
+}
+
+#[target_feature(enable = "avx2")]
+#[inline]
+pub(super) fn convolve(kernel: &Kernel, input: &[Planes], taps: &Taps) -> Sums {
+    let (mut all, ones) = (
+        [[_mm256_setzero_si256(); CHANNELS / 8]; BATCH_OF_CELLS],
+        _mm256_set1_epi16(1),
+    );
+    // The sums of two cells are as many as the registers hold.
+    for (two, taps) in all
+        .as_chunks_mut::<2>()
+        .0
+        .iter_mut()
+        .zip(taps.as_chunks::<2>().0)
+    {
+        let mut sums = *two;
+        for (tap, weights) in kernel.0.iter().enumerate() {
+            let cells = [fours(input, taps[0][tap]), fours(input, taps[1][tap])];
+            for (nth, weights) in weights.iter().enumerate() {
+                for (sums, cell) in sums.iter_mut().zip(cells) {
+                    let four = _mm256_set1_epi32(i32::from_le_bytes(cell[nth]));
+                    for (sum, &weights) in sums.iter_mut().zip(weights.as_chunks::<8>().0) {
+                        let pairs = _mm256_maddubs_epi16(four, transmute!(weights));
+                        *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(pairs, ones));
+                    }
+                }
+            }
+        }
+        *two = sums;
+    }
+    transmute!(all)
 }

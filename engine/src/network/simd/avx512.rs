@@ -1,14 +1,17 @@
-//! [`Head::output`] in vectors of 512 bits, of which one holds the whole middle layer.
+//! The networks' products in vectors of 512 bits, of which one holds the whole middle layer.
 
 use std::arch::x86_64::{
-    __m512i, _mm512_add_epi32, _mm512_castsi256_si512, _mm512_cvtepi32_epi16, _mm512_dpwssds_epi32,
-    _mm512_madd_epi16, _mm512_max_epi16, _mm512_max_epi32, _mm512_min_epi16, _mm512_min_epi32,
-    _mm512_mulhi_epu16, _mm512_permutexvar_epi32, _mm512_reduce_add_epi32, _mm512_set1_epi16,
-    _mm512_set1_epi32, _mm512_setzero_si512, _mm512_slli_epi16, _mm512_srai_epi32,
+    __m512i, _mm512_add_epi32, _mm512_castsi256_si512, _mm512_cvtepi32_epi16, _mm512_dpbusds_epi32,
+    _mm512_dpwssds_epi32, _mm512_madd_epi16, _mm512_max_epi16, _mm512_max_epi32, _mm512_min_epi16,
+    _mm512_min_epi32, _mm512_mulhi_epu16, _mm512_permutexvar_epi32, _mm512_reduce_add_epi32,
+    _mm512_set1_epi16, _mm512_set1_epi32, _mm512_setzero_si512, _mm512_slli_epi16,
+    _mm512_srai_epi32,
 };
 
 use zerocopy::transmute;
 
+use super::{Sums, Taps, fours};
+use crate::network::conv::{BATCH_OF_CELLS, CHANNELS, Kernel, Planes};
 use crate::network::head::{Head, MIDDLE_SHIFT, PAIR_SHIFT, TOP_SHIFT, UNIT_ONE, Units};
 use crate::network::parameters::{MIDDLE, ONE, PAIRS, TOP};
 
@@ -77,4 +80,26 @@ fn units<const SHIFT: u32>(sums: __m512i) -> __m512i {
 #[inline(always)]
 fn vector(values: &[i16], index: usize) -> __m512i {
     transmute!(values.as_chunks::<32>().0[index])
+}
+
+#[target_feature(enable = "avx512f,avx512bw,avx512vnni")]
+#[inline]
+pub(super) fn convolve(kernel: &Kernel, input: &[Planes], taps: &Taps) -> Sums {
+    let mut sums = [[_mm512_setzero_si512(); CHANNELS / 16]; BATCH_OF_CELLS];
+    for (tap, weights) in kernel.0.iter().enumerate() {
+        let mut cells = [fours(input, taps[0][tap]); BATCH_OF_CELLS];
+        for (cell, taps) in cells.iter_mut().zip(taps) {
+            *cell = fours(input, taps[tap]);
+        }
+        for (nth, &weights) in weights.iter().enumerate() {
+            let weights: [__m512i; CHANNELS / 16] = transmute!(weights);
+            for (sums, cell) in sums.iter_mut().zip(cells) {
+                let four = _mm512_set1_epi32(i32::from_le_bytes(cell[nth]));
+                for (sum, weights) in sums.iter_mut().zip(weights) {
+                    *sum = _mm512_dpbusds_epi32(*sum, four, weights);
+                }
+            }
+        }
+    }
+    transmute!(sums)
 }

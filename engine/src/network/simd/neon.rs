@@ -1,14 +1,17 @@
-//! [`Head::output`] in the 128-bit vectors of Arm.
+//! The networks' products in the 128-bit vectors of Arm.
 
 use std::arch::aarch64::{
-    int16x8_t, int32x4_t, vaddq_s32, vaddvq_s32, vdupq_n_s16, vdupq_n_s32, vget_low_s16, vmaxq_s16,
-    vmaxq_s32, vminq_s16, vminq_s32, vmlal_high_s16, vmlal_s16, vmlaq_s32, vmovn_s32,
-    vmull_high_s16, vmull_s16, vpaddq_s32, vqdmulhq_s16, vreinterpretq_s16_s32, vshlq_n_s16,
+    int8x16_t, int16x8_t, int32x4_t, vaddq_s32, vaddvq_s32, vdupq_n_s16, vdupq_n_s32, vget_low_s8,
+    vget_low_s16, vmaxq_s16, vmaxq_s32, vminq_s16, vminq_s32, vmlal_high_s16, vmlal_s16, vmlaq_s32,
+    vmovn_s32, vmull_high_s8, vmull_high_s16, vmull_s8, vmull_s16, vpadalq_s16, vpaddq_s16,
+    vpaddq_s32, vqdmulhq_s16, vreinterpretq_s8_s32, vreinterpretq_s16_s32, vshlq_n_s16,
     vshrq_n_s32,
 };
 
 use zerocopy::transmute;
 
+use super::{Sums, Taps, fours};
+use crate::network::conv::{BATCH_OF_CELLS, CHANNELS, Kernel, Planes};
 use crate::network::head::{Head, MIDDLE_SHIFT, PAIR_SHIFT, TOP_SHIFT, UNIT_ONE, Units};
 use crate::network::parameters::{MIDDLE, ONE, PAIRS, TOP};
 
@@ -81,4 +84,25 @@ fn units<const SHIFT: i32>(sums: int32x4_t) -> int32x4_t {
 #[inline(always)]
 fn vector(values: &[i16], index: usize) -> int16x8_t {
     transmute!(values.as_chunks::<8>().0[index])
+}
+
+#[target_feature(enable = "neon")]
+#[inline]
+pub(super) fn convolve(kernel: &Kernel, input: &[Planes], taps: &Taps) -> Sums {
+    let mut all = [[vdupq_n_s32(0); CHANNELS / 4]; BATCH_OF_CELLS];
+    for (stored, taps) in all.iter_mut().zip(taps) {
+        let mut sums = *stored;
+        for (&tap, weights) in taps.iter().zip(&kernel.0) {
+            for (&four, weights) in fours(input, tap).iter().zip(weights) {
+                let four = vreinterpretq_s8_s32(vdupq_n_s32(i32::from_le_bytes(four)));
+                for (sum, &weights) in sums.iter_mut().zip(weights.as_chunks::<4>().0) {
+                    let weights: int8x16_t = transmute!(weights);
+                    let low = vmull_s8(vget_low_s8(four), vget_low_s8(weights));
+                    *sum = vpadalq_s16(*sum, vpaddq_s16(low, vmull_high_s8(four, weights)));
+                }
+            }
+        }
+        *stored = sums;
+    }
+    transmute!(all)
 }

@@ -1,13 +1,15 @@
-//! [`Head::output`] in the 128-bit vectors of WebAssembly.
+//! The networks' products in the 128-bit vectors of WebAssembly.
 
 use std::arch::wasm32::{
-    i16x8_max, i16x8_min, i16x8_narrow_i32x4, i16x8_shl, i16x8_shuffle, i16x8_splat, i32x4_add,
-    i32x4_dot_i16x8, i32x4_max, i32x4_min, i32x4_shr, i32x4_shuffle, i32x4_splat,
-    u32x4_extmul_high_u16x8, u32x4_extmul_low_u16x8, v128,
+    i16x8_extend_high_i8x16, i16x8_extend_low_i8x16, i16x8_max, i16x8_min, i16x8_narrow_i32x4,
+    i16x8_shl, i16x8_shuffle, i16x8_splat, i32x4_add, i32x4_dot_i16x8, i32x4_max, i32x4_min,
+    i32x4_shr, i32x4_shuffle, i32x4_splat, u32x4_extmul_high_u16x8, u32x4_extmul_low_u16x8, v128,
 };
 
 use zerocopy::transmute;
 
+use super::{Sums, Taps, fours};
+use crate::network::conv::{BATCH_OF_CELLS, CHANNELS, Kernel, Planes};
 use crate::network::head::{Head, MIDDLE_SHIFT, PAIR_SHIFT, TOP_SHIFT, UNIT_ONE, Units};
 use crate::network::parameters::{MIDDLE, ONE, PAIRS, TOP};
 
@@ -95,4 +97,32 @@ fn units(sums: v128, shift: i32) -> v128 {
 #[inline(always)]
 fn vector(values: &[i16], index: usize) -> v128 {
     transmute!(values.as_chunks::<8>().0[index])
+}
+
+#[inline]
+pub(super) fn convolve(kernel: &Kernel, input: &[Planes], taps: &Taps) -> Sums {
+    let all: [[v128; CHANNELS / 4]; BATCH_OF_CELLS] = taps.map(|taps| {
+        // Each channel has two sums, which are joined at the end.
+        let mut sums = [[i32x4_splat(0); 2]; CHANNELS / 4];
+        for (&tap, weights) in taps.iter().zip(&kernel.0) {
+            for (&four, weights) in fours(input, tap).iter().zip(weights) {
+                let four = i16x8_extend_low_i8x16(i32x4_splat(i32::from_le_bytes(four)));
+                for ([low, high], &weights) in sums.iter_mut().zip(weights.as_chunks::<4>().0) {
+                    let weights: v128 = transmute!(weights);
+                    *low = i32x4_add(*low, i32x4_dot_i16x8(four, i16x8_extend_low_i8x16(weights)));
+                    *high = i32x4_add(
+                        *high,
+                        i32x4_dot_i16x8(four, i16x8_extend_high_i8x16(weights)),
+                    );
+                }
+            }
+        }
+        sums.map(|[low, high]| {
+            i32x4_add(
+                i32x4_shuffle::<0, 2, 4, 6>(low, high),
+                i32x4_shuffle::<1, 3, 5, 7>(low, high),
+            )
+        })
+    });
+    transmute!(all)
 }

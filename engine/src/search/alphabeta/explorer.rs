@@ -5,7 +5,7 @@ use super::reductions::MoveHints;
 use super::worker::{MAX_PLY, Worker};
 use super::{Shared, ThreadData};
 use crate::base::cpu::{Baseline, Cpu, Modern};
-use crate::game::{Evaluate, MoveId, Play, Tactics};
+use crate::game::{Evaluate, Game, MoveId, Play, Tactics};
 use crate::search::endgame::Prober;
 use crate::search::tree::Leaf;
 use crate::search::value::{self, DRAW, INFINITY, Value};
@@ -21,6 +21,9 @@ pub(crate) trait Explorer {
 
     /// Lists the moves of the current node, and counts them.
     fn count_moves(&mut self) -> usize;
+
+    /// The [`line_key`] of the current node, or of the one after a move.
+    fn line_key(&self, place: Option<usize>) -> u64;
 
     /// The static evaluation, for the side to move.
     fn evaluate(&mut self) -> Value;
@@ -55,6 +58,14 @@ pub(crate) trait Explorer {
 
     /// Adds this thread's counts to the shared ones, and gives the nodes and table hits of all.
     fn publish(&mut self) -> (u64, u64);
+}
+
+/// A key for all that the value of a position depends on: its counters too, and those of the
+/// `earlier` positions that could come back. Lines with one key can share a node whatever the draw rules.
+pub(crate) fn line_key<G: Game>(game: &G, position: &G::Position, earlier: &[u64]) -> u64 {
+    let repeatable = earlier.iter().rev().take(game.reversible_plies(position));
+    let history = repeatable.fold(0_u64, |sum, &key| sum.wrapping_add(key));
+    game.key_with_counters(position) ^ history.wrapping_mul(0xd6e8_feb8_6659_fd93)
 }
 
 /// Makes an [`Explorer`] for each thread.
@@ -164,6 +175,15 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Explorer for Cursor<'_, G, E, C> {
         self.moves.clear();
         (self.worker.game).list_moves(&self.line[self.places.len()], &mut self.moves);
         self.moves.len()
+    }
+
+    fn line_key(&self, place: Option<usize>) -> u64 {
+        let (Worker { game, keys, .. }, ply) = (&self.worker, self.places.len());
+        let here = self.worker.root_index + ply;
+        match place {
+            Some(place) => line_key(game, &self.after(place), &keys[..=here]),
+            None => line_key(game, &self.line[ply], &keys[..here]),
+        }
     }
 
     fn evaluate(&mut self) -> Value {

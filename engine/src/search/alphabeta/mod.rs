@@ -33,7 +33,7 @@ use super::transposition::SharedTable;
 use super::{Job, Limits, Meter, Report};
 use crate::base::threads::{Work, with_helpers};
 use eval_cache::EvalCache;
-pub(crate) use explorer::{Explorable, Explorer, Subject};
+pub(crate) use explorer::{Explorable, Explorer, Subject, line_key};
 use history::History;
 pub(crate) use mates::ProvenMates;
 #[cfg(test)]
@@ -83,6 +83,11 @@ impl<'a> Shared<'a> {
             is_finished: AtomicBool::new(false),
         }
     }
+
+    /// Ends the work of every thread.
+    pub(crate) fn finish(&self) {
+        self.is_finished.store(true, Relaxed);
+    }
 }
 
 pub(crate) fn search(subject: &dyn Explorable, job: Job<'_>) -> Report {
@@ -98,7 +103,7 @@ pub(crate) fn search(subject: &dyn Explorable, job: Job<'_>) -> Report {
         &mut || {
             let root = Root::new(subject.explorer(shared, leader), shared);
             report = root.lead(job.settings.multi_pv, job.progress);
-            shared.is_finished.store(true, Relaxed);
+            shared.finish();
         },
     );
     Report {

@@ -57,9 +57,8 @@ impl<'a, G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'a, G, E, C> {
             evaluator,
             prober,
         } = subject;
-        let mut keys = play.drawing_keys();
+        let mut keys = play.keys_to_search();
         let root_index = keys.len() - 1;
-        keys[root_index] = play.game.key(&play.position);
         keys.resize(root_index + MAX_PLY + 1, 0);
         Self {
             cpu,

@@ -1,11 +1,14 @@
-//! The cost of the cheapest leaf below each node, and the walk to it.
+//! The cost of the cheapest leaf behind each edge, and the steps to it.
+//!
+//! A leaf matters if its value could move in favour of one player, and that player could steer to
+//! it. Its *cost* is what that player gives up against the backed-up best moves on the way, plus
+//! a penalty for each ply, in the graph and in the leaf's own search. Each edge holds the least
+//! cost behind it for either player, so picking a leaf is one walk down from the root.
 
 use std::cmp::Reverse;
 
-use crate::search::tree::{EXCLUDED, NodeId, ROOT, Tree};
-use crate::search::value::Value;
-
-pub(super) type Cost = i32;
+use super::graph::{Cost, Edge, Node, PROVEN, Steering, Summary};
+use crate::search::value::{self, Value};
 
 /// The penalty for one ply.
 pub(super) const PLY: Cost = 256;
@@ -14,10 +17,7 @@ pub(super) const PLY: Cost = 256;
 /// but it gives the move something to fall back on.
 const ENCORE: Cost = 3 * PLY / 2;
 
-/// The cost of a value that is proven not to move.
-pub(super) const PROVEN: Cost = Cost::MAX / 2;
-
-/// The way in which a node's value might move, for the side that moved to it.
+/// The way in which an edge's value might move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Trend {
     Up,
@@ -33,45 +33,29 @@ impl Trend {
     }
 }
 
-/// What the search notes about a node.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Mark {
-    /// By trend: the least cost from here of a leaf that could move the value that way.
-    costs: [Cost; 2],
-    /// By trend, for a leaf: the depth of its latest search.
-    depths: [u8; 2],
-    /// For a leaf: the nodes of its latest search.
-    pub(super) effort: u32,
-}
-
-impl Mark {
-    pub(super) fn of_leaf(is_final: bool) -> Self {
-        Self {
-            costs: [if is_final { PROVEN } else { 0 }; 2],
-            ..Self::default()
-        }
-    }
-
+impl Edge {
+    /// A leaf that a thread is at work on counts as two plies deeper, so that the others go elsewhere.
     pub(super) fn cost(&self, trend: Trend) -> Cost {
-        self.costs[trend as usize]
+        add(self.costs[trend as usize], 2 * PLY * Cost::from(self.busy))
     }
 
-    /// A search for the other trend has left the value as a bound, which only a search as deep
-    /// can correct.
-    pub(super) fn next_depth(&self, trend: Trend) -> u8 {
-        (self.depths[trend as usize] + 1).max(self.depths[trend.reversed() as usize])
-    }
-
-    pub(super) fn record(&mut self, trend: Trend, depth: u8) {
-        self.depths[trend as usize] = depth;
-        self.costs[trend as usize] = PLY * Cost::from(depth);
+    /// The depth of a leaf's next search. One for the other trend has left the value as a bound,
+    /// which only a search as deep can correct.
+    pub(super) fn next_depth(&self, trend: Trend) -> Cost {
+        let other = Some(self.costs[trend.reversed() as usize]).filter(|&it| it < PROVEN);
+        (self.costs[trend as usize] / PLY + 1).max(other.unwrap_or(0) / PLY)
     }
 }
 
-/// A step down the tree.
+/// No sum of open costs reaches a proof.
+fn add(cost: Cost, more: Cost) -> Cost {
+    (cost + more).min(cost.max(PROVEN - 1))
+}
+
+/// A step down the graph.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Step {
-    pub(super) node: NodeId,
+    pub(super) edge: Edge,
     pub(super) trend: Trend,
     /// From the node above to the leaf.
     pub(super) cost: Cost,
@@ -99,79 +83,95 @@ impl Penalty {
     fn of(self, gap: Value) -> Cost {
         self.most * gap / (gap + self.half_gap)
     }
-}
 
-pub(super) struct Costs<'a> {
-    pub(super) tree: &'a mut Tree,
-    pub(super) marks: &'a mut Vec<Mark>,
-    pub(super) penalty: Penalty,
-}
-
-impl Costs<'_> {
-    /// Higher for the better move. Of equal values, the better tested leads.
-    pub(super) fn merit(&self, id: NodeId) -> [i32; 2] {
-        [
-            self.tree[id].value(),
-            self.marks[id as usize].cost(Trend::Down),
-        ]
-    }
-
-    fn best_child(&self, id: NodeId) -> NodeId {
-        let children = self.tree[id].children();
-        let best = children.min_by_key(|&child| Reverse(self.merit(child)));
-        best.expect("a branched node has a move")
-    }
-
-    /// The step to `node`, where the best move has the value `best`.
-    fn step(&self, node: NodeId, trend: Trend, best: Value, toll: Cost) -> Step {
-        let gap = (best - self.tree[node].value()).max(0);
-        let cost = self.marks[node as usize].cost(trend) + toll + self.penalty.of(gap);
+    /// The step along `edge`, where the best move has the value `best`.
+    fn step(self, edge: &Edge, trend: Trend, best: Value, toll: Cost) -> Step {
+        let gap = (best - edge.value()).max(0);
         Step {
-            node,
+            edge: *edge,
             trend,
-            cost: cost.min(PROVEN),
+            cost: add(edge.cost(trend), toll + self.of(gap)),
             gap,
         }
     }
 
-    /// The first step to the cheapest leaf that could move a branched node's value.
-    ///
-    /// Any move that turns out better lowers it, but to raise it the best move has to fail.
-    pub(super) fn cheapest_step(&self, id: NodeId, trend: Trend) -> Step {
-        let (children, best) = (self.tree[id].children(), -self.tree[id].value());
-        // An only move costs no depth.
-        let toll = PLY * Cost::from(children.len() > 1);
-        match trend {
-            Trend::Up => self.step(self.best_child(id), Trend::Down, best, toll),
-            Trend::Down => {
-                let steps = children.map(|child| self.step(child, Trend::Up, best, toll));
-                steps.min_by_key(|step| step.cost).expect("it has a move")
+    /// The edge that is the cheapest to raise above `best`, unless all are proven not to rise.
+    fn challenger(self, edges: &[Edge], best: Value) -> Option<&Edge> {
+        let (mut found, mut least) = (None, PROVEN);
+        for edge in edges {
+            // Most edges are too dear even before their penalty, which takes a division.
+            if edge.cost(Trend::Up) < least {
+                let cost = add(edge.cost(Trend::Up), self.of((best - edge.value()).max(0)));
+                if cost < least {
+                    (found, least) = (Some(edge), cost);
+                }
             }
         }
+        found
     }
 
-    /// The first step to the cheapest leaf that could change one of the best `lines`.
-    pub(super) fn first_step(&self, lines: usize, moves: &mut Vec<NodeId>) -> Step {
-        moves.clear();
-        moves.extend((self.tree[ROOT].children()).filter(|&id| self.tree[id].value() != EXCLUDED));
-        moves.sort_by_key(|&id| Reverse(self.merit(id)));
-        let (shown, others) = moves.split_at(lines.clamp(1, moves.len()));
-        let bar = self.tree[shown[shown.len() - 1]].value();
-        let both_ways = |&id: &NodeId| {
-            [(Trend::Down, PLY), (Trend::Up, PLY + ENCORE)]
-                .map(|(trend, toll)| self.step(id, trend, bar, toll))
+    /// The first step to the cheapest leaf that could move the value of an edge to `node`.
+    pub(super) fn cheapest_step(self, node: &Node, trend: Trend) -> Step {
+        self.step_beside(best_of(node), node, trend)
+    }
+
+    /// Any move that turns out better lowers that value, but to raise it the best move has to fail.
+    #[inline(always)]
+    fn step_beside(self, best: &Edge, node: &Node, trend: Trend) -> Step {
+        let edge = match trend {
+            Trend::Up => best,
+            Trend::Down => self.challenger(&node.edges, best.value()).unwrap_or(best),
         };
-        let challenge = |&id: &NodeId| self.step(id, Trend::Up, bar, PLY);
-        let steps = (shown.iter().flat_map(both_ways)).chain(others.iter().map(challenge));
+        // An only move costs no depth.
+        self.step(
+            edge,
+            trend.reversed(),
+            best.value(),
+            PLY * Cost::from(node.edges.len() > 1),
+        )
+    }
+
+    /// The first step to the cheapest leaf that could change one of the best `lines`. It leaves the
+    /// root's edges in `moves`, the best first.
+    pub(super) fn first_step(self, root: &Node, lines: usize, moves: &mut Vec<Edge>) -> Step {
+        moves.clear();
+        moves.extend(&root.edges);
+        moves.sort_by_key(|edge| Reverse(Steering::Costs.merit(edge)));
+        let (shown, others) = moves.split_at(lines.clamp(1, moves.len()));
+        let bar = shown[shown.len() - 1].value();
+        let both_ways = |edge| {
+            [(Trend::Down, PLY), (Trend::Up, PLY + ENCORE)]
+                .map(|(trend, toll)| self.step(edge, trend, bar, toll))
+        };
+        let challenge = self
+            .challenger(others, bar)
+            .map(|edge| self.step(edge, Trend::Up, bar, PLY));
+        let steps = shown.iter().flat_map(both_ways).chain(challenge);
         steps.min_by_key(|step| step.cost).expect("there is a move")
     }
 
-    /// Brings a branched node's value and costs up to date with those of its children.
-    pub(super) fn refresh(&mut self, id: NodeId) {
-        let values = (self.tree[id].children()).map(|child| self.tree[child].value());
-        let best = values.max().expect("a branched node has a move");
-        self.tree.set_value(id, -best);
-        self.marks[id as usize].costs =
-            [Trend::Up, Trend::Down].map(|trend| self.cheapest_step(id, trend).cost);
+    /// Brings a node's summary up to date, and gives it.
+    pub(super) fn summarise(self, node: &mut Node) -> Summary {
+        let best = best_of(node);
+        let cost = |trend| self.step_beside(best, node, trend).cost;
+        node.summary = (
+            value::rebase(-best.value(), -1) as i16,
+            [cost(Trend::Up), cost(Trend::Down)],
+        );
+        node.summary
     }
+}
+
+/// Of equal values, the better tested leads.
+fn best_of(node: &Node) -> &Edge {
+    let merit =
+        |edge: &Edge| i64::from(edge.value) << 32 | i64::from(edge.costs[Trend::Down as usize]);
+    let better = |best, edge| {
+        if merit(edge) > merit(best) {
+            edge
+        } else {
+            best
+        }
+    };
+    node.edges.iter().fold(&node.edges[0], better)
 }

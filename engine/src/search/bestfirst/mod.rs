@@ -1,23 +1,27 @@
 //! Method II repaired: it always works on the leaf that is most likely to change the decision.
 //!
-//! A leaf matters if its value could move in favour of one player, and that player could steer to
-//! it. Its *cost* is what that player gives up against the backed-up best moves on the way, plus
-//! a penalty for each ply, in the tree and in the leaf's own search. Each node holds the least
-//! cost below it for either player, so picking a leaf is one walk down from the root.
+//! All threads grow one graph, which is kept from search to search. There are two ways to pick the
+//! leaf, and the game's evaluation decides between them.
+//!
+//! | File | Job |
+//! |---|---|
+//! | `graph` | The nodes, their memory, and its recycling |
+//! | `crew` | The threads, their limits and their reports |
+//! | `costs`, `growth` | Picking by cost, for quick evaluations. Leaves get short alpha-beta searches |
+//! | `priors` | Picking by a learned prior, for an evaluation that takes as long as such a search |
+//! | `file`, `trail`, `unfold` | The graph as bytes, and as a tree for traces |
 
 mod costs;
+mod crew;
+mod file;
+mod graph;
 mod growth;
+mod priors;
+mod trail;
+mod unfold;
 
-use super::alphabeta::{Explorable, Shared};
-use super::{Job, Report};
 pub(crate) use costs::Penalty;
-pub(crate) use growth::grow;
-
-pub(super) fn search(subject: &dyn Explorable, penalty: Penalty, mut job: Job<'_>) -> Report {
-    let (shared, threads) = (Shared::new(&job), std::mem::take(&mut job.threads));
-    grow(
-        &mut *subject.explorer(&shared, &mut threads[0]),
-        penalty,
-        job,
-    )
-}
+pub(crate) use graph::{CERTAIN, Edge, Graph, Steering};
+pub(crate) use growth::search;
+pub(crate) use priors::{Advice, Adviser, Scrutiny, follow_advice};
+pub(crate) use trail::{Trail, trail_from};

@@ -5,8 +5,9 @@ use std::collections::BinaryHeap;
 
 use crate::base::cpu::{Baseline, Modern};
 use crate::game::{Evaluate, Play, Tactics};
+use crate::search::TreeMemory;
 use crate::search::level::Handicap;
-use crate::search::tree::{self, EXCLUDED, Leaf, Node, NodeId, ROOT, Tree, TreeMemory};
+use crate::search::tree::{self, EXCLUDED, Leaf, Node, NodeId, ROOT, Tree};
 use crate::search::value::{self, DRAW, MAX_EVAL, Value};
 use crate::search::{Limits, MAX_MOVES, Meter};
 

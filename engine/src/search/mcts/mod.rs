@@ -25,7 +25,7 @@ const FIRST_PLAYOUTS: u64 = 16;
 const MAX_PLAYOUTS: u64 = (1 << 30) - 1;
 
 /// The score of odds of e to 1.
-const SCORE_SCALE: f64 = 200.0;
+pub(crate) const SCORE_SCALE: f64 = 200.0;
 
 pub(crate) fn score_of_odds(odds: f64) -> Value {
     ((SCORE_SCALE * odds.ln()) as Value).clamp(-MAX_EVAL, MAX_EVAL)

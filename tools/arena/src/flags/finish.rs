@@ -210,6 +210,11 @@ fn conflicts(settings: &Settings) -> Vec<(bool, &'static str, &'static str)> {
             "a generic game has no tables",
         ),
         (
+            settings.files.pdn_style.is_sgf && game.as_ref().is_none_or(|it| it.hex().is_none()),
+            "-sgfout",
+            "SGF is for Hex",
+        ),
+        (
             !can_ponder && any(|it| it.ponders),
             "ponder=",
             "it needs a game of two players whose rules damka has",

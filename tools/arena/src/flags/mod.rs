@@ -291,6 +291,7 @@ impl Draft {
             "-state" => files.state = Some(keys.file()?),
             "-config" => topics::config(keys, files)?,
             "-pdnout" | "-pgnout" => topics::pdn(keys, files)?,
+            "-sgfout" => topics::sgf(keys, files)?,
             "-event" => files.pdn_style.event = Some(keys.text()?),
             "-site" => files.pdn_style.site = Some(keys.text()?),
             "-fenout" | "-epdout" => {

@@ -184,7 +184,14 @@ pub(super) fn pdn(keys: &mut Group, files: &mut Files) -> Usage<()> {
     }
     let patterns: Result<_, _> = keys.all("match_line").iter().map(|it| it.parse()).collect();
     style.patterns = patterns.map_err(|error| keys.error(format!("match_line=: {error}")))?;
+    style.is_sgf = false;
     files.pdn = Some(appended(keys, files, "damka-games.pdn")?);
+    Ok(())
+}
+
+pub(super) fn sgf(keys: &mut Group, files: &mut Files) -> Usage<()> {
+    files.pdn_style.is_sgf = true;
+    files.pdn = Some(appended(keys, files, "damka-games.sgf")?);
     Ok(())
 }
 

@@ -3,6 +3,7 @@
 use damka_engine::draughts::Colour;
 use damka_engine::{GameSpec, GameState, Score};
 use damka_protocol::client::{Fault, FaultKind, Reply};
+use damka_protocol::hex::Sgf;
 use damka_protocol::pdn::{self, Element};
 
 use crate::referee::{Conduct, Ending, PlayedMove, Ruling, Sheet};
@@ -36,12 +37,10 @@ impl Record<'_> {
         if let Ending::Forfeited(seat, fault) = self.ending {
             conduct[*seat] += &Conduct::of_fault(fault.kind);
         }
-        let pdn = self
-            .settings
-            .files
-            .pdn
-            .as_ref()
-            .map(|_| self.pdn(&payoffs).to_string());
+        let pdn = self.settings.files.pdn.as_ref().map(|_| {
+            self.sgf(&payoffs)
+                .unwrap_or_else(|| self.pdn(&payoffs).to_string())
+        });
         let seats =
             (self.seating.iter().zip(payoffs).zip(conduct)).map(|((&engine, payoff), conduct)| {
                 SeatResult {
@@ -133,6 +132,44 @@ impl Record<'_> {
             }
             Ending::Forfeited(_, fault) => fault.kind.to_string(),
         }
+    }
+
+    /// The game as SGF, if that is wanted.
+    fn sgf(&self, payoffs: &[f64]) -> Option<String> {
+        let style = &self.settings.files.pdn_style;
+        let (Start::Known(start), true) = (self.start, style.is_sgf) else {
+            return None;
+        };
+        let names = || self.sheet.moves.iter().map(|it| it.name.as_str());
+        let mut sgf = Sgf::of_moves(start, names())?;
+        // SGF names the players by the colours that they start with, whether or not they swap.
+        let black = usize::from(start.fen().ends_with(":swapped"));
+        let manner = match self.ending {
+            Ending::Resigned(_) => "Resign",
+            Ending::Forfeited(_, fault) if fault.kind == FaultKind::TimeLoss => "Time",
+            Ending::Forfeited(..) => "Forfeit",
+            Ending::Rules(..) | Ending::Adjudicated(_) => "",
+        };
+        let result = match payoffs[black] - payoffs[1 - black] {
+            0.0 => "Void".to_owned(),
+            lead => format!("{}+{manner}", if lead > 0.0 { 'B' } else { 'W' }),
+        };
+        sgf.info = vec![
+            (
+                "EV",
+                style.event.clone().unwrap_or("damka match".to_owned()),
+            ),
+            (
+                "DT",
+                jiff::Timestamp::now().strftime("%Y-%m-%d").to_string(),
+            ),
+            ("RO", (self.round + 1).to_string()),
+            ("PB", self.engine(black).name.clone()),
+            ("PW", self.engine(1 - black).name.clone()),
+            ("RE", result),
+            ("GC", self.reason()),
+        ];
+        Some(format!("{sgf}\n"))
     }
 
     fn pdn(&self, payoffs: &[f64]) -> pdn::Game {

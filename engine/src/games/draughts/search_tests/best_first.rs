@@ -1,27 +1,48 @@
 //! That the search is really best first: no search at the frontier takes much of the budget.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
 use super::{settings, with_job};
-use crate::game::{DrawRules, MoveId, Play};
+use crate::game::{DrawRules, Game, MoveId, Play};
 use crate::games::draughts::evaluation::Evaluation;
 use crate::games::draughts::{Draughts, Style, Variant, family};
 use crate::network::{FORMAT, Network};
 use crate::search::alphabeta::{Explorable, Explorer, Shared, Subject, ThreadData, Window};
-use crate::search::bestfirst::{Penalty, grow};
-use crate::search::tree::{Leaf, TreeMemory};
+use crate::search::bestfirst::{Penalty, search};
+use crate::search::tree::Leaf;
 use crate::search::value::Value;
-use crate::search::{Limits, Report};
+use crate::search::{Job, Limits, Report, TreeMemory};
 
 /// Notes the most nodes that one call has made.
 struct Watched<'a> {
     inner: Box<dyn Explorer + 'a>,
-    most_nodes: u64,
+    most_nodes: &'a AtomicU64,
+}
+
+struct Watching<'a>(&'a dyn Explorable, AtomicU64);
+
+impl Explorable for Watching<'_> {
+    fn explorer<'a>(
+        &'a self,
+        shared: &'a Shared<'a>,
+        data: &'a mut ThreadData,
+    ) -> Box<dyn Explorer + 'a> {
+        Box::new(Watched {
+            inner: self.0.explorer(shared, data),
+            most_nodes: &self.1,
+        })
+    }
 }
 
 impl Watched<'_> {
     fn watch<R>(&mut self, call: impl FnOnce(&mut dyn Explorer) -> R) -> R {
         let before = self.inner.nodes();
         let result = call(&mut *self.inner);
-        self.most_nodes = self.most_nodes.max(self.inner.nodes() - before);
+        self.most_nodes
+            .fetch_max(self.inner.nodes() - before, Relaxed);
         result
     }
 }
@@ -57,9 +78,13 @@ impl Explorer for Watched<'_> {
         nodes -> u64;
         deepest_ply -> usize;
     }
+
+    fn line_key(&self, place: Option<usize>) -> u64 {
+        self.inner.line_key(place)
+    }
 }
 
-/// The report, the most nodes of one search at the frontier, and the size of the tree.
+/// The report, the most nodes of one search at the frontier, and the bytes of the graph.
 fn search_start(nodes: u64, tree_bytes: usize) -> (Report, u64, usize) {
     let variant = &Variant::all()[0];
     let play = &Play::new(Draughts::<family::Flying>::new(
@@ -81,19 +106,11 @@ fn search_start(nodes: u64, tree_bytes: usize) -> (Report, u64, usize) {
         ..Limits::default()
     };
     let mut trees = TreeMemory::of(tree_bytes);
-    let (report, most_nodes) = with_job(&limits, &settings(true, 1), &mut trees, |job| {
-        let (shared, mut data) = (Shared::new(&job), ThreadData::default());
-        let inner = subject.explorer(&shared, &mut data);
-        let mut watched = Watched {
-            inner,
-            most_nodes: 0,
-        };
-        (
-            grow(&mut watched, Penalty::new(3, 40.0), job),
-            watched.most_nodes,
-        )
+    let watching = Watching(&subject, AtomicU64::new(0));
+    let report = with_job(&limits, &settings(true, 1), &mut trees, |job| {
+        search(&watching, Penalty::new(3, 40.0), job)
     });
-    (report, most_nodes, trees.tree().unwrap().walk().count())
+    (report, watching.1.into_inner(), trees.graph.bytes())
 }
 
 #[test]
@@ -109,7 +126,52 @@ fn no_search_at_the_frontier_takes_more_than_a_hundredth_of_the_budget() {
 fn with_its_memory_full_it_goes_on_deepening() {
     let (roomy, _, size) = search_start(200_000, 1 << 20);
     let (cramped, most_nodes, cramped_size) = search_start(200_000, 4_000);
-    assert!(cramped_size <= 4_000 / 32 && size > 10 * cramped_size);
+    assert!(cramped_size <= 4_000 && size > 5 * cramped_size, "{size}");
     assert!(cramped.nodes > 199_900 && most_nodes <= 2_000);
     assert!(cramped.depth + 3 >= roomy.depth, "{cramped:?} {roomy:?}");
+}
+
+/// Threads come and go in a graph that has room for a few nodes, and the root keeps changing.
+#[test]
+fn a_tiny_graph_stays_within_its_memory_whatever_the_threads_do() {
+    let variant = Variant::named("russian").unwrap();
+    let mut play = Play::new(Draughts::<family::Flying>::new(
+        variant,
+        DrawRules::Federation,
+    ));
+    let (mut random, mut trees) = (ChaCha8Rng::seed_from_u64(4), TreeMemory::of(6_000));
+    for _ in 0..300 {
+        if play.outcome().is_some() {
+            play.restart(play.game.initial());
+        }
+        let subject = Subject {
+            play: &play,
+            evaluator: Evaluation::new(&play.game, None, Style::None, true),
+            prober: None,
+        };
+        let limits = Limits {
+            nodes: Some(random.random_range(1..20_000)),
+            analyse: true,
+            ..Limits::default()
+        };
+        let mut threads = vec![ThreadData::default(); random.random_range(1..=5)];
+        let report = with_job(&limits, &settings(true, 2), &mut trees, |job| {
+            let mut progress = |_: &Report| {};
+            search(
+                &subject,
+                Penalty::new(3, 40.0),
+                Job {
+                    threads: &mut threads,
+                    progress: &mut progress,
+                    ..job
+                },
+            )
+        });
+        assert!(trees.graph.bytes() <= 6_000 && trees.graph.is_idle());
+        assert_eq!(
+            play.line_names(&report.lines[0].moves).len(),
+            report.lines[0].moves.len()
+        );
+        play.advance(MoveId(random.random_range(0..play.legal.len())));
+    }
 }

@@ -5,9 +5,9 @@ mod negamax;
 
 use std::time::Duration;
 
+use crate::search::TreeMemory;
 use crate::search::alphabeta::ThreadData;
 use crate::search::transposition::HashTable;
-use crate::search::tree::TreeMemory;
 use crate::search::{Algorithm, Control, Job, Limits, SearchSettings};
 
 fn settings(selective: bool, multi_pv: usize) -> SearchSettings {

@@ -7,8 +7,8 @@ use super::{settings, with_job};
 use crate::base::cpu::{Baseline, Cpu};
 use crate::game::{DrawRules, Evaluate, MoveId, Play, Tactics, Verdict};
 use crate::games::draughts::{Draughts, Family, Variant, family};
+use crate::search::TreeMemory;
 use crate::search::alphabeta::{Subject, search};
-use crate::search::tree::TreeMemory;
 use crate::search::{Limits, Score};
 
 /// Values that follow no pattern, so that a wrong cutoff cannot go unnoticed.

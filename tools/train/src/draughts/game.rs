@@ -2,13 +2,15 @@
 
 use damka_engine::draughts::Variant;
 use damka_engine::{
-    Control, DrawRules, Engine, Eval, GameState, HashError, Limits, MoveId, Score, Seat, Settings,
-    Tables, Weights,
+    Control, DrawRules, Engine, GameState, HashError, Limits, MoveId, Score, Seat, Tables, Weights,
 };
 use rand::Rng;
 use rand::seq::IndexedRandom;
+use rand_chacha::ChaCha8Rng;
 
-use crate::data::Sample;
+use super::sample::Sample;
+use crate::error::TrainError;
+use crate::player::{GAMES_PER_CHUNK, SelfPlayer, settings_with};
 
 /// The score of one unit of logit under the simple evaluation: a man up wins five games in six.
 pub(super) const SIMPLE_LOGIT_VALUE: f32 = 60.0;
@@ -29,21 +31,16 @@ const UNSEARCHED_PLIES: usize = 2;
 /// An ending is played again from a position that has at most this share of the men at the start.
 const ENDING: f64 = 0.5;
 
-pub(super) struct Player {
+pub(crate) struct Player {
+    variant: &'static Variant,
+    /// The share of games whose ending is played a second time.
+    endings: f32,
     engine: Engine,
     start: Box<dyn GameState>,
     limits: Limits,
     logit_value: f32,
     /// They judge results, but the players do not see them: only search can teach the way to win.
-    pub(super) tables: Option<Tables>,
-}
-
-/// The settings that play with these weights, or without any by the simple evaluation.
-pub(super) fn settings_with(weights: Option<Weights>) -> Settings {
-    let mut settings = Settings::default();
-    settings.eval = weights.as_ref().map_or(Eval::Simple, |_| Eval::Trained);
-    settings.weights = weights;
-    settings
+    tables: Option<Tables>,
 }
 
 fn inputs_of(state: &dyn GameState) -> Option<Vec<u16>> {
@@ -57,11 +54,35 @@ fn settle(samples: &mut [Sample], seats: &mut Vec<Seat>, winner: Option<Seat>) {
     }
 }
 
+impl SelfPlayer for Player {
+    fn play_chunk(
+        &mut self,
+        random: &mut ChaCha8Rng,
+        advance: &dyn Fn(),
+        records: &mut Vec<u8>,
+    ) -> Result<usize, TrainError> {
+        let mut samples = Vec::new();
+        for game in 0..GAMES_PER_CHUNK {
+            let replays_ending = ((game as f32 + 0.5) / GAMES_PER_CHUNK as f32) < self.endings;
+            self.play(random, replays_ending, &mut samples);
+            advance();
+        }
+        // The results of this chunk would depend on which files could be read.
+        if let Some(fault) = self.tables.as_ref().and_then(|it| it.take_faults().pop()) {
+            return Err(TrainError::TableFault(fault));
+        }
+        samples
+            .iter()
+            .for_each(|it| it.write(self.variant, records));
+        Ok(samples.len())
+    }
+}
+
 impl Player {
-    pub(super) fn new(
+    pub(crate) fn new(
         variant: &'static Variant,
         weights: Option<Weights>,
-        nodes: u64,
+        (nodes, endings): (u64, f32),
         tables: Option<Tables>,
     ) -> Result<Self, HashError> {
         let logit_value = weights
@@ -72,6 +93,8 @@ impl Player {
         (engine.settings, limits.nodes) = (settings_with(weights), Some(nodes));
         let start = variant.spec().start(DrawRules::Federation);
         Ok(Self {
+            variant,
+            endings,
             engine,
             start,
             limits,
@@ -82,12 +105,7 @@ impl Player {
 
     /// Plays a game from a random opening, and appends its quiet positions. With `replays_ending`,
     /// its ending is then played again after a random move, since few games get far into one.
-    pub(super) fn play(
-        &mut self,
-        random: &mut impl Rng,
-        replays_ending: bool,
-        samples: &mut Vec<Sample>,
-    ) {
+    fn play(&mut self, random: &mut impl Rng, replays_ending: bool, samples: &mut Vec<Sample>) {
         self.engine.new_game();
         let mut state = self.opening(random, samples);
         self.play_out(&mut *state, random, samples);

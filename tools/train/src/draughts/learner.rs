@@ -197,9 +197,9 @@ mod tests {
     fn a_wider_network_starts_with_the_same_values() {
         let variant = Variant::named("russian").unwrap();
         let narrow = Weights::shipped(&variant.spec()).unwrap();
-        let shape = Shape::new(128, narrow.parameters().shape().width + 512).unwrap();
-        let wide =
-            Learner::new(narrow.parameters()).widened(shape, &mut ChaCha8Rng::seed_from_u64(1));
+        let shape = Shape::new(128, narrow.parameters().unwrap().shape().width + 512).unwrap();
+        let wide = Learner::new(narrow.parameters().unwrap())
+            .widened(shape, &mut ChaCha8Rng::seed_from_u64(1));
         let wide = Weights::quantise(variant, &wide.net, narrow.logit_value() as u16);
         for count in 2..24 {
             let inputs = Vec::from_iter((0..count).map(|it| 5 * it));

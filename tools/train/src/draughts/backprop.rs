@@ -12,9 +12,10 @@ use damka_engine::training::{
     DIRECT_GAIN, HEADS, MIDDLE, Parameters, Shape, TOP, with_best_instructions,
 };
 
-use crate::vectors::{
+use super::vectors::{
     STRIP, Strip, add, add_scaled, all_gated, clip, clipped, gated, is_sloped, weigh,
 };
+use crate::data::share;
 
 /// The examples whose strips fit that cache together.
 const GROUP: usize = 96;
@@ -98,12 +99,6 @@ struct Tail {
     middle: [f32; MIDDLE],
     top: [f32; TOP],
     logit: f32,
-}
-
-/// The share of the point that a logit stands for.
-#[inline(always)]
-pub(crate) fn share(logit: f32) -> f32 {
-    1.0 / (1.0 + (-logit).exp())
 }
 
 impl Backprop {
@@ -411,7 +406,7 @@ mod tests {
     use rand_chacha::ChaCha8Rng;
 
     use super::*;
-    use crate::learner::Learner;
+    use crate::draughts::learner::Learner;
 
     /// A network of two blocks, and more examples than one group holds.
     fn case() -> (&'static Variant, Parameters<f32>, Examples) {
@@ -481,9 +476,12 @@ mod tests {
         let (variant, net, examples) = case();
         let weights =
             Weights::from_bytes(&Weights::quantise(variant, &net, 100).to_bytes()).unwrap();
-        let (logits, _) = Backprop::new(*net.shape()).judge(&weights.parameters(), &examples);
+        let (logits, _) =
+            Backprop::new(*net.shape()).judge(&weights.parameters().unwrap(), &examples);
         for (example, logit) in examples.list.iter().zip(logits) {
-            let value = weights.evaluate(&examples.inputs[example.inputs.clone()]);
+            let value = weights
+                .evaluate(&examples.inputs[example.inputs.clone()])
+                .unwrap();
             assert!(
                 (value as f32 - 100.0 * logit).abs() < 2.0,
                 "{value} {logit}"

@@ -1,0 +1,160 @@
+//! A network of draughts while it is fitted.
+
+use std::path::Path;
+
+use damka_engine::Weights;
+use damka_engine::draughts::Variant;
+use damka_engine::training::{BLOCK, Shape};
+use damka_files::FileError;
+use damka_jobs::Workers;
+use rand_chacha::ChaCha8Rng;
+
+use super::backprop::{Backprop, Examples};
+use super::game::SIMPLE_LOGIT_VALUE;
+use super::learner::Learner;
+use super::sample::Sample;
+use crate::error::TrainError;
+use crate::student::{Schedule, Student};
+use crate::trainer::Trainer;
+
+/// The positions in which the worth of a man is measured.
+const SCALING_SAMPLES: usize = 25_000;
+
+pub(crate) struct DraughtsStudent {
+    variant: &'static Variant,
+    result_weight: f32,
+    learner: Learner,
+    /// The memory for each thread's share of a batch.
+    shares: Vec<(Backprop, Examples)>,
+}
+
+fn list(examples: &mut Examples, samples: &[Sample], variant: &Variant, result_weight: f32) {
+    examples.clear();
+    for sample in samples {
+        let target = sample.target(result_weight);
+        examples.push(
+            |inputs| sample.list_inputs(inputs),
+            |count| variant.head(count),
+            target,
+        );
+    }
+    examples.sort();
+}
+
+impl Student for DraughtsStudent {
+    type Sample = Sample;
+
+    const BATCH: usize = 2_048;
+    const POOL: usize = 4_000_000;
+    const MOST_HELD_OUT: usize = 100_000;
+
+    fn read(&self, rest: &mut &[u8]) -> Option<Sample> {
+        Sample::read(self.variant, rest)
+    }
+
+    fn learn(&mut self, batch: &[Sample], rate: f32, workers: &Workers<()>) -> f64 {
+        let parts = batch.chunks(batch.len().div_ceil(self.shares.len()));
+        let parts = Vec::from_iter(parts.zip(&mut self.shares));
+        let errors = workers.map(
+            parts,
+            || {},
+            |(), (samples, (backprop, examples))| {
+                list(examples, samples, self.variant, self.result_weight);
+                backprop.learn(&self.learner.net, examples)
+            },
+        );
+        let mut gradients = Vec::from_iter(self.shares.iter_mut().map(|it| &mut it.0.gradient));
+        self.learner.step(&mut gradients, rate);
+        errors.iter().sum()
+    }
+
+    fn loss(&mut self, samples: &[Sample]) -> f64 {
+        let mut examples = Examples::default();
+        list(&mut examples, samples, self.variant, self.result_weight);
+        self.judge(&examples).1
+    }
+
+    fn weights(&mut self, samples: &[Sample]) -> Weights {
+        let logit_value = self.logit_value(samples);
+        Weights::quantise(self.variant, &self.learner.net, logit_value)
+    }
+}
+
+impl DraughtsStudent {
+    pub(crate) fn new(
+        variant: &'static Variant,
+        trainer: &Trainer<'_>,
+        checkpoint: Option<&Path>,
+        schedule: &Schedule,
+        random: &mut ChaCha8Rng,
+    ) -> Result<Self, TrainError> {
+        let start = match checkpoint {
+            Some(path) => Some(Learner::load(path, variant)?),
+            None => (trainer.from.load(trainer.pupil)?)
+                .and_then(|it| it.parameters())
+                .map(Learner::new),
+        };
+        let least = start.as_ref().map_or(BLOCK, |it| it.net.shape().width);
+        let shape = Shape::new(variant.input_count(), schedule.width.unwrap_or(least));
+        let shape = shape
+            .filter(|it| it.width >= least)
+            .ok_or(TrainError::Width { least })?;
+        Ok(Self {
+            variant,
+            result_weight: schedule.result_weight,
+            learner: match start {
+                Some(learner) => learner.widened(shape, random),
+                None => Learner::random(shape, random),
+            },
+            shares: (0..trainer.threads)
+                .map(|_| (Backprop::new(shape), Examples::default()))
+                .collect(),
+        })
+    }
+
+    pub(crate) fn save(&self, checkpoint: &Path) -> Result<(), FileError> {
+        self.learner.save(checkpoint, self.variant)
+    }
+
+    fn judge(&mut self, examples: &Examples) -> (Vec<f32>, f64) {
+        self.shares[0].0.judge(&self.learner.net, examples)
+    }
+
+    /// The scale at which the mover loses 100 on average, in level positions, if a man is removed.
+    fn logit_value(&mut self, samples: &[Sample]) -> u16 {
+        let (variant, mut pairs) = (self.variant, Examples::default());
+        for (index, sample) in samples.iter().enumerate().take(SCALING_SAMPLES) {
+            let mut inputs = Vec::new();
+            sample.list_inputs(&mut inputs);
+            let own_men = Vec::from_iter((0..inputs.len()).filter(|&at| inputs[at] % 4 == 0));
+            if own_men.len() >= 3 {
+                pairs.push(
+                    |list| list.extend(&inputs),
+                    |count| variant.head(count),
+                    0.0,
+                );
+                inputs.remove(own_men[index % own_men.len()]);
+                pairs.push(
+                    |list| list.extend(&inputs),
+                    |count| variant.head(count),
+                    0.0,
+                );
+            }
+        }
+        let (logits, _) = self.judge(&pairs);
+        let level = logits
+            .as_chunks()
+            .0
+            .iter()
+            .filter(|[before, _]| before.abs() < 0.5);
+        let losses = Vec::from_iter(level.map(|[before, after]| before - after));
+        let man = losses.iter().sum::<f32>() / losses.len().max(1) as f32;
+        // In the giveaway games a man has no steady worth to scale by.
+        let scale = if man > 0.5 {
+            100.0 / man
+        } else {
+            SIMPLE_LOGIT_VALUE
+        };
+        scale.round() as u16
+    }
+}
