@@ -287,7 +287,8 @@ impl Grower for Visitor<'_> {
             let lead = lead.clamp(-CERTAIN, CERTAIN);
             self.scrutiny = self.scrutiny_of(node, lead, nodes_left);
             if self.scrutiny.is_some() {
-                node.scrutinies = node.scrutinies.saturating_add(1);
+                // A node that has become the root may be several scrutinies behind.
+                node.scrutinies = (visits(node) / FIRST_SCRUTINY).max(1).ilog(4) as u8 + 1;
                 self.edges.clear();
                 self.edges.extend(&node.edges);
                 return Claim::Leaf;
