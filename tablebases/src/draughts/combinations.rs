@@ -14,7 +14,8 @@ static BINOMIALS: [[usize; MAX_GROUP + 1]; MAX_SQUARES + 1] = {
         table[n][0] = 1;
         let mut k = 1;
         while n > 0 && k <= MAX_GROUP {
-            table[n][k] = table[n - 1][k - 1] + table[n - 1][k];
+            // The largest overflow in WebAssembly, where no table is opened.
+            table[n][k] = usize::saturating_add(table[n - 1][k - 1], table[n - 1][k]);
             k += 1;
         }
         n += 1;
