@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::transposition_memory::Words;
 use super::value::Value;
 use crate::base::cpu::prefetch;
+use crate::base::hash::wide_product;
 
 /// The largest hash table, in MiB.
 pub const MAX_HASH_MIB: usize = if usize::BITS < 64 { 1 << 10 } else { 1 << 20 };
@@ -150,7 +151,7 @@ impl<'a> SharedTable<'a> {
     #[inline(always)]
     fn bucket(&self, key: u64) -> &'a [AtomicU64; WAYS] {
         // The key's high bits pick the bucket, and its low bits are the check.
-        &self.buckets[((u128::from(key) * self.buckets.len() as u128) >> 64) as usize]
+        &self.buckets[wide_product(key, self.buckets.len() as u64)[1] as usize]
     }
 
     #[inline(always)]

@@ -136,9 +136,16 @@ fn even_level_1_does_not_give_two_men_away() {
 #[test]
 fn weights_of_hex_in_format_2_give_the_values_worked_out_by_hand() {
     let weights = Weights::from_bytes(include_bytes!("../data/hex-2.weights")).unwrap();
-    let judgement = weights.judge(&*crate::state("hex:size=3", "w:c3:a1,b1,c1")).unwrap();
+    let judgement = weights
+        .judge(&*crate::state("hex:size=3", "w:c3:a1,b1,c1"))
+        .unwrap();
     let expected = [1.0, 1.0, 1.0, 1.0, 1.0, 0.5, 0.0, 0.0, 0.0, 0.75];
-    for (found, expected) in judgement.priors.iter().chain([&judgement.value]).zip(expected) {
+    for (found, expected) in judgement
+        .priors
+        .iter()
+        .chain([&judgement.value])
+        .zip(expected)
+    {
         assert!((found - expected).abs() < 0.02, "{judgement:?}");
     }
     let refusal = weights.check_game(&"rex".parse().unwrap()).unwrap_err();

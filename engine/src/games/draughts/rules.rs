@@ -10,6 +10,7 @@ use super::family::Family;
 use super::gait::Gait;
 use super::position::{Move, Position};
 use super::variant::{Goal, Priority, Promotion, Start, Variant};
+use crate::base::hash::wide_product;
 use crate::game::{DrawRules, Game, Seat, Tactics, Verdict};
 
 /// One draughts variant under one set of draw rules.
@@ -281,8 +282,8 @@ impl<F: Family> Game for Draughts<F> {
         // Three multiplications cost less than keeping a Zobrist key up to date.
         #[inline(always)]
         fn mix(left: u64, right: u64) -> u64 {
-            let product = u128::from(left) * u128::from(right);
-            product as u64 ^ (product >> 64) as u64
+            let [low, high] = wide_product(left, right);
+            low ^ high
         }
         // The fractional parts of the square roots of the first primes.
         let sides = mix(

@@ -57,22 +57,31 @@ pub(super) fn convolve(cpu: impl Cpu, kernel: &Kernel, input: &[Planes], taps: &
         Vectors::OfTarget => unsafe { neon::convolve(kernel, input, taps) },
         #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
         Vectors::OfTarget => simd128::convolve(kernel, input, taps),
-        _ => taps.map(|taps| {
-            let mut sums = [0; CHANNELS];
-            for (&tap, weights) in taps.iter().zip(&kernel.0) {
-                for (four, weights) in fours(input, tap).iter().zip(weights) {
-                    for (sum, weights) in sums.iter_mut().zip(weights) {
-                        let products = four
-                            .iter()
-                            .zip(weights)
-                            .map(|(&a, &b)| i32::from(a) * i32::from(b));
-                        *sum += products.sum::<i32>();
-                    }
-                }
-            }
-            sums
-        }),
+        _ => taps.map(|taps| convolve_one(kernel, input, &taps)),
     }
+}
+
+/// The same for one cell, on any processor. It is a plain product of rows, which compilers vectorise.
+fn convolve_one(kernel: &Kernel, input: &[Planes], taps: &[u16; TAPS]) -> [i32; CHANNELS] {
+    let mut parts = [0_i32; 4 * CHANNELS];
+    for (&tap, weights) in taps.iter().zip(&kernel.0) {
+        for (fours, weights) in fours(input, tap)
+            .chunks_exact(2)
+            .zip(weights.chunks_exact(2))
+        {
+            let repeated = [fours[0], fours[1]].map(|four| [four.map(i16::from); CHANNELS]);
+            let [one, other] = [0, 1].map(|nth| {
+                repeated[nth]
+                    .as_flattened()
+                    .iter()
+                    .zip(weights[nth].as_flattened())
+            });
+            for (part, ((&a, &b), (&c, &d))) in parts.iter_mut().zip(one.zip(other)) {
+                *part += i32::from(a * i16::from(b) + c * i16::from(d));
+            }
+        }
+    }
+    std::array::from_fn(|channel| parts.as_chunks::<4>().0[channel].iter().sum())
 }
 
 /// The activations of a cell, four at a time.
