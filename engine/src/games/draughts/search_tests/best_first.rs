@@ -125,8 +125,8 @@ fn no_search_at_the_frontier_takes_more_than_a_hundredth_of_the_budget() {
 #[test]
 fn with_its_memory_full_it_goes_on_deepening() {
     let (roomy, _, size) = search_start(200_000, 1 << 20);
-    let (cramped, most_nodes, cramped_size) = search_start(200_000, 4_000);
-    assert!(cramped_size <= 4_000 && size > 5 * cramped_size, "{size}");
+    let (cramped, most_nodes, cramped_size) = search_start(200_000, 2_000);
+    assert!(cramped_size <= 2_000 && size > 5 * cramped_size, "{size}");
     assert!(cramped.nodes > 199_900 && most_nodes <= 2_000);
     assert!(cramped.depth + 3 >= roomy.depth, "{cramped:?} {roomy:?}");
 }
