@@ -68,7 +68,7 @@ pub use search::transposition::{DEFAULT_HASH_MIB, HashError, MAX_HASH_MIB};
 pub use search::tree::{Tree, TreeNode};
 pub use search::{
     Algorithm, ChernovSettings, Clock, Control, Label, Limits, Line, MAX_DEPTH, MAX_LEVEL,
-    MAX_MOVES, Report, Score,
+    MAX_MOVES, Parameter, Report, Score,
 };
 #[cfg(not(target_family = "wasm"))]
 pub use solve::{Equilibrium, MatrixError, solve_matrix};

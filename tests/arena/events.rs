@@ -73,6 +73,18 @@ fn shards_of_tuning_are_averaged() {
 }
 
 #[test]
+fn damkas_hidden_options_can_be_tuned_within_their_ranges() {
+    let tune = |most: u32| {
+        Scratch::new().run(&format!(
+            "tune -game russian -engine cmd=damka nodes=200 option.Hash=1 -rounds 4 -json \
+             -param name=FutilityBase start=20 min=0 max={most}"
+        ))
+    };
+    assert_eq!(tune(300).with_status(0).result()["games"], 8);
+    assert_has(&tune(301).with_status(2).stderr, "FutilityBase takes");
+}
+
+#[test]
 fn a_range_that_the_engine_refuses_is_named_before_any_game() {
     let ended = Scratch::new().run(&format!(
         "tune {BIDS} -engine -param name=Skill start=5 min=0 max=900"

@@ -9,6 +9,9 @@ pub(crate) use imp::{Instant, fresh_seed, shipped_book, shipped_weights};
 /// Whether threads can be started.
 pub(crate) const HAS_THREADS: bool = !cfg!(target_family = "wasm");
 
+/// Whether the user's files can be read.
+pub(crate) const HAS_FILES: bool = !cfg!(target_family = "wasm");
+
 #[cfg(not(target_family = "wasm"))]
 mod imp {
     use std::hash::{BuildHasher, RandomState};

@@ -17,6 +17,7 @@ use std::str::FromStr;
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use crate::base::error::excerpt;
+use crate::base::host::HAS_FILES;
 
 /// Stands in for bytes that are no text in the file's encoding.
 pub const UNDECODABLE: char = char::REPLACEMENT_CHARACTER;
@@ -162,6 +163,10 @@ impl<R: Read> Read for RefusesArchives<R> {
 
 /// Reads a whole text.
 pub fn read(source: impl Read, encoding: Encoding) -> io::Result<String> {
+    // The linker can then drop the code pages, which would be a tenth of a page's download.
+    if !HAS_FILES {
+        return Err(io::ErrorKind::Unsupported.into());
+    }
     let (mut decoder, mut text) = (Decoder::new(source, encoding), String::new());
     while decoder.append_to(&mut text)? {}
     Ok(text)

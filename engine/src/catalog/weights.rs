@@ -99,7 +99,7 @@ impl Weights {
                 &contents,
             )?))));
         }
-        let (variant, contents) = Variant::unpack(&FORMAT, bytes)?;
+        let (variant, contents) = Variant::unpack((game, contents))?;
         let network = Network::decode(variant.input_count(), FORMAT.version_of(bytes), &contents)?;
         Ok(Self(Learned::Draughts(variant, Arc::new(network))))
     }

@@ -1,13 +1,16 @@
 //! What stays the same from search to search.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::book::{Book, BookSettings};
 use crate::base::host::HAS_THREADS;
 use crate::catalog::{GameSpec, Tables, Weights};
 use crate::game::MAX_TABLE_PIECES;
-use crate::games::draughts::{Eval, Style};
-use crate::search::{Algorithm, ChernovSettings, MAX_LEVEL, MAX_MOVES, SearchSettings};
+use crate::games::draughts::{Eval, Style, Variant};
+use crate::search::{
+    Algorithm, ChernovSettings, MAX_LEVEL, MAX_MOVES, Parameter, SearchSettings, Tuning,
+};
 
 /// The most search threads.
 pub const MAX_THREADS: usize = if HAS_THREADS { 256 } else { 1 };
@@ -46,6 +49,8 @@ pub struct Settings {
     pub seed: Option<u64>,
     /// Whether to reduce and prune. Without that, search is far weaker and equals plain negamax.
     pub selective: bool,
+    /// Values in place of the game's tuned ones. Each is held to its [range](Parameter::range).
+    pub parameters: BTreeMap<Parameter, i32>,
 }
 
 impl Default for Settings {
@@ -66,6 +71,7 @@ impl Default for Settings {
             level: MAX_LEVEL,
             seed: None,
             selective: true,
+            parameters: BTreeMap::new(),
         }
     }
 }
@@ -182,6 +188,16 @@ impl Settings {
         }
     }
 
+    /// The value that a search of `game` gives a parameter.
+    pub fn parameter_for(&self, game: &GameSpec, parameter: Parameter) -> i32 {
+        self.tuning_for(game)[parameter]
+    }
+
+    fn tuning_for(&self, game: &GameSpec) -> Tuning {
+        let group = game.variant().map(Variant::tuning_group);
+        Tuning::new(group.unwrap_or_default(), &self.parameters)
+    }
+
     pub(super) fn is_trained(&self) -> bool {
         self.eval == Eval::Trained && self.style == Style::None
     }
@@ -210,6 +226,7 @@ impl Settings {
             chernov: self.chernov.clone(),
             seed: self.seed,
             selective: self.selective,
+            tuning: self.tuning_for(game),
         }
     }
 }

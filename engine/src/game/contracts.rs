@@ -124,9 +124,6 @@ pub(crate) trait Tactics: Game {
     /// Whether its methods are inlined, so that search gains by a second instruction set.
     const IS_INLINED: bool = false;
 
-    /// Whether a move that gives the opponent a forcing move deserves less search than others.
-    const SACRIFICES_SELDOM_PAY: bool = false;
-
     /// Whether [`Self::may_decline`] can ever hold.
     const MAY_DECLINE: bool = false;
 

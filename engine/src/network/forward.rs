@@ -6,7 +6,7 @@ use super::head::{OUTPUT_ONE, Units};
 use super::parameters::{BLOCK, DIRECT_GAIN, ONE};
 use super::quantised::Network;
 use super::simd;
-use crate::base::cpu::{Baseline, Cpu};
+use crate::base::cpu::{Baseline, Cpu, Vectors};
 
 /// Turns the direct sum into the units of the head's output.
 const DIRECT_SCALE: i64 = DIRECT_GAIN as i64 * OUTPUT_ONE / ONE as i64;
@@ -23,7 +23,7 @@ impl Network {
     /// The value for the mover when these inputs are on, with a man at about 100.
     pub(crate) fn evaluate(&self, inputs: &[u16], head: usize) -> i32 {
         let mut accumulator = Accumulator::new(self);
-        accumulator.update(self, || {
+        accumulator.update(Baseline, self, || {
             inputs.iter().map(|&on| [self.no_input(), on.into()])
         });
         accumulator.value(Baseline, self, head)
@@ -45,22 +45,32 @@ impl Accumulator {
     #[inline(always)]
     pub(crate) fn update<I: Iterator<Item = [usize; 2]>>(
         &mut self,
+        cpu: impl Cpu,
         network: &Network,
         changes: impl Fn() -> I,
     ) {
         let before = self.direct;
         for (Units(stored), rows) in self.wide.iter_mut().zip(&network.wide) {
-            // A copy stays in registers.
-            let (mut wide, mut direct) = (*stored, before);
-            let directs = &network.direct[..rows.len()];
-            for [off, on] in changes() {
-                direct += i32::from(directs[on]) - i32::from(directs[off]);
-                let (Units(off), Units(on)) = (&rows[off], &rows[on]);
-                for unit in 0..BLOCK {
-                    wide[unit] = wide[unit].wrapping_add(on[unit]).wrapping_sub(off[unit]);
+            let (mut direct, directs) = (before, &network.direct[..rows.len()]);
+            let mut apply = std::convert::identity(
+                #[inline(always)]
+                |wide: &mut [i16; BLOCK]| {
+                    for [off, on] in changes() {
+                        direct += i32::from(directs[on]) - i32::from(directs[off]);
+                        exchange(wide, &rows[off], &rows[on]);
+                    }
+                },
+            );
+            match cpu.vectors() {
+                // Narrow registers cannot hold a block, so a copy would only cost time.
+                Vectors::OfTarget => apply(stored),
+                _ => {
+                    let mut in_registers = *stored;
+                    apply(&mut in_registers);
+                    *stored = in_registers;
                 }
             }
-            (*stored, self.direct) = (wide, direct);
+            self.direct = direct;
         }
     }
 
@@ -73,5 +83,12 @@ impl Accumulator {
         let output = simd::output(cpu, &heads[head], &self.wide);
         let logit = i64::from(output) + i64::from(self.direct) * DIRECT_SCALE;
         (logit * i64::from(*logit_value) / OUTPUT_ONE) as i32
+    }
+}
+
+#[inline(always)]
+fn exchange(wide: &mut [i16; BLOCK], Units(off): &Units, Units(on): &Units) {
+    for unit in 0..BLOCK {
+        wide[unit] = wide[unit].wrapping_add(on[unit]).wrapping_sub(off[unit]);
     }
 }

@@ -34,6 +34,9 @@ pub(super) struct Middle {
     pub(super) rows: [[i16; PAIRS]; MIDDLE],
     /// The same weights. In row `r`, those of pairs `2n` and `2n + 1` lead to unit `n + r`, wrapped.
     pub(super) diagonals: [[i16; PAIRS]; MIDDLE],
+    /// The same weights for each two pairs and each unit, so that pairs that are zero can be passed over.
+    #[cfg(target_family = "wasm")]
+    pub(super) columns: [[[i16; 2]; MIDDLE]; PAIRS / 2],
 }
 
 /// One head's weights, laid out for vector code. Each bias is in the units of its sum.
@@ -59,7 +62,12 @@ impl Head {
         let middle = |block| {
             let rows: [[i16; PAIRS]; MIDDLE] = from_fn(|unit| rows[unit * blocks + block]);
             let diagonals = from_fn(|row| from_fn(|pair| rows[(pair / 2 + row) % MIDDLE][pair]));
-            Middle { rows, diagonals }
+            Middle {
+                rows,
+                diagonals,
+                #[cfg(target_family = "wasm")]
+                columns: from_fn(|two| from_fn(|unit| rows[unit].as_chunks().0[two])),
+            }
         };
         Self {
             middle: (0..blocks).map(middle).collect(),

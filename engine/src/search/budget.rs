@@ -4,9 +4,7 @@ use std::time::Duration;
 
 use super::limits::{Clock, Limits};
 use super::settings::SearchSettings;
-
-/// The moves that the remaining time is spread over when no control is in sight.
-const MOVES_AHEAD: u32 = 22;
+use super::tuning::Parameter;
 
 /// How many times its share a move may take when the search is in trouble.
 const STRETCH: u32 = 4;
@@ -46,10 +44,11 @@ impl Budget {
     fn from_clock(clock: Clock, settings: &SearchSettings) -> Self {
         let overhead = settings.move_overhead.min(CENTURY);
         let (remaining, increment) = (clock.remaining.min(CENTURY), clock.increment.min(CENTURY));
+        let ahead = settings.tuning[Parameter::MovesAhead].unsigned_abs();
         let moves = clock
             .moves_to_go
             .filter(|&moves| moves > 0)
-            .map_or(MOVES_AHEAD, |moves| moves.min(2 * MOVES_AHEAD));
+            .map_or(ahead, |moves| moves.min(2 * ahead));
         // Three overheads and up to ten increments stay on the clock, to ride out a stalled
         // machine. Without them the clock would run down to one overhead in every long game.
         let spendable = remaining.saturating_sub(overhead);
@@ -87,6 +86,7 @@ mod tests {
             chernov: Default::default(),
             seed: None,
             selective: true,
+            tuning: Default::default(),
         }
     }
 

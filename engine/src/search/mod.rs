@@ -17,6 +17,7 @@ mod settings;
 pub(crate) mod transposition;
 mod transposition_memory;
 pub(crate) mod tree;
+mod tuning;
 pub(crate) mod value;
 
 pub(crate) use budget::Budget;
@@ -29,6 +30,8 @@ pub(crate) use perft::count_leaves;
 pub use report::{Line, Report, Score};
 pub(crate) use settings::SearchSettings;
 pub use settings::{Algorithm, ChernovSettings, Label};
+pub use tuning::Parameter;
+pub(crate) use tuning::{Tuning, TuningGroup};
 
 use crate::game::{Evaluate, Play, Tactics};
 
@@ -84,8 +87,15 @@ pub(crate) fn run<G: Tactics, E: Evaluate<G>>(
             chernov::search(play, subject.evaluator, job)
         }
         Algorithm::BestFirst => {
-            let weighting = chernov::Weighting::new(play.game.arc_weights(), &job.settings.chernov);
-            let penalty = bestfirst::Penalty::new(G::MOST_PLIES_OF_DOUBT, weighting.width());
+            let sigmas = &job.settings.chernov;
+            let is_usual =
+                job.settings.selective && sigmas.sigma_low.or(sigmas.sigma_high).is_none();
+            let penalty = if is_usual && subject.evaluator.is_learned() {
+                bestfirst::Penalty::tuned()
+            } else {
+                let weighting = chernov::Weighting::new(play.game.arc_weights(), sigmas);
+                bestfirst::Penalty::guessed(G::MOST_PLIES_OF_DOUBT, weighting.width())
+            };
             bestfirst::search(&subject, penalty, job)
         }
         Algorithm::Mcts => mcts::search(play, &mcts::Uniform(&play.game), job),

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::tuning::Tuning;
 use crate::base::choice::choice;
 
 choice! {
@@ -88,4 +89,5 @@ pub(crate) struct SearchSettings {
     pub(crate) seed: Option<u64>,
     /// Whether to reduce and prune, which changes the value that is found.
     pub(crate) selective: bool,
+    pub(crate) tuning: Tuning,
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use damka_engine::{
     Clock, Control, DrawRules, Engine, Eval, GameSpec, GameState, HashError, Limits,
-    OpeningCriteria, Openings, Report, Score, catalog,
+    OpeningCriteria, Openings, Parameter, Report, Score, catalog,
 };
 
 use crate::{play, state, state_under};
@@ -290,4 +290,35 @@ fn the_supply_of_openings_ends() {
     (criteria.plies, criteria.imbalance, criteria.nodes) = (1..=1, 0..=1_000, 100);
     let start = GameSpec::default().start(DrawRules::Federation);
     assert_eq!(Openings::new(&*start, criteria, 0).count(), 9);
+}
+
+#[test]
+fn every_parameter_has_an_effect_and_is_safe_at_both_ends() {
+    use Parameter::{MovesAhead, TimeByChange, TimeByFall, TimeShare};
+    let state = "international"
+        .parse::<GameSpec>()
+        .unwrap()
+        .start(DrawRules::default());
+    let of_the_clock = [MovesAhead, TimeShare, TimeByChange, TimeByFall];
+    for &parameter in Parameter::ALL {
+        let (least, most) = parameter.range().into_inner();
+        let [low, high] = [least, most].map(|value| {
+            let (mut engine, mut counts) = (Engine::new(), Vec::new());
+            engine.settings.parameters.insert(parameter, value);
+            assert_eq!(
+                engine.settings.parameter_for(state.spec(), parameter),
+                value
+            );
+            let limits = limits(|it| it.nodes = Some(100_000));
+            engine.search(&*state, &limits, &Control::new(), &mut |it| {
+                counts.push(it.nodes)
+            });
+            counts
+        });
+        assert_eq!(
+            low == high,
+            of_the_clock.contains(&parameter),
+            "{parameter:?}"
+        );
+    }
 }

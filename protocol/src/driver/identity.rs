@@ -1,7 +1,7 @@
 //! What an engine declares in its handshake, and the check of the user's options against it.
 
 use super::{ClientError, ClientResult};
-use crate::options::{Kind, OptionSpec, plain_name};
+use crate::options::{Group, Kind, OptionSpec, plain_name};
 use crate::wire::{NAME, error_text, first_word};
 
 /// An option that an engine has declared.
@@ -71,15 +71,18 @@ impl Identity {
                 Some(value) => Ok((option.name.clone(), value)),
                 None => Err(format!("{name} takes {}, not '{value}'", option.kind)),
             },
-            None if self.declares_synonym(&name) => Ok((name, value)),
+            None if self.takes_undeclared(&name) => Ok((name, value)),
             None => Err(format!("it does not declare the option {name}")),
         }
     }
 
-    /// damka declares `Hash` in UGI and `tt-size` in Hub, but takes either name in both.
-    fn declares_synonym(&self, name: &str) -> bool {
+    /// damka declares `Hash` in UGI and `tt-size` in Hub, but takes either name in both. It
+    /// declares the options for tuning in neither.
+    fn takes_undeclared(&self, name: &str) -> bool {
         let canonical = |name: &str| Some(OptionSpec::find(name).ok()?.canonical().name);
         let mut declared = self.options.iter().filter_map(|it| canonical(&it.name));
-        first_word(&self.name).0 == NAME && declared.any(|it| Some(it) == canonical(name))
+        let is_hidden = OptionSpec::find(name).is_ok_and(|it| it.group == Group::Tuning);
+        first_word(&self.name).0 == NAME
+            && (is_hidden || declared.any(|it| Some(it) == canonical(name)))
     }
 }

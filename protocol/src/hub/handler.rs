@@ -265,7 +265,7 @@ fn introduce(session: &Session, output: &Output) {
         let param = LineBuilder::new("param")
             .pair("name", option.hyphenated_name())
             .pair("value", option.value(session.options()));
-        output.answer(match (option.kind)() {
+        output.answer(match option.kind() {
             Kind::Switch => param.pair("type", "bool"),
             Kind::Integer(min, max) => param.pair("type", "int").pair("min", min).pair("max", max),
             Kind::Choice(values) => param.pair("type", "enum").pair("values", values.join(" ")),

@@ -86,7 +86,7 @@ impl Options {
     /// Sets an option. Names ignore letter case, `-` and `_`. On an error nothing changes.
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
         let option = OptionSpec::find(name)?;
-        let kind = (option.kind)();
+        let kind = option.kind();
         let checked = kind
             .check(value.trim())
             .ok_or_else(|| OptionError::BadValue {
@@ -94,7 +94,7 @@ impl Options {
                 value: value.to_owned(),
                 expected: kind.to_string(),
             })?;
-        (option.access.set)(self, &checked)?;
+        option.store(self, &checked)?;
         self.given.insert(option.canonical().name);
         Ok(())
     }
@@ -248,8 +248,8 @@ mod tests {
 
     #[test]
     fn every_declared_value_can_be_set_and_read_back() {
-        for row in OptionSpec::all() {
-            let values = match (row.kind)() {
+        for row in OptionSpec::all().iter().chain(OptionSpec::for_tuning()) {
+            let values = match row.kind() {
                 Kind::Switch => vec!["true".into(), "false".into()],
                 Kind::Integer(min, max) => vec![min.to_string(), max.to_string()],
                 // A variant has several names, of which it gives back one.
@@ -271,8 +271,8 @@ mod tests {
     #[test]
     fn a_bad_value_changes_nothing() {
         let mut options = Options::default();
-        for row in OptionSpec::all() {
-            let empty = (!matches!((row.kind)(), Kind::Path)).then_some("");
+        for row in OptionSpec::all().iter().chain(OptionSpec::for_tuning()) {
+            let empty = (!matches!(row.kind(), Kind::Path)).then_some("");
             for value in ["-99999", "nonsense", "99999999999999999999999"]
                 .into_iter()
                 .chain(empty)

@@ -1,5 +1,9 @@
 //! A row of the option table, and how rows are found by name.
 
+use std::sync::LazyLock;
+
+use damka_engine::Parameter;
+
 use super::{Kind, OptionError, Options, table};
 use crate::wire::Dialect;
 
@@ -25,6 +29,8 @@ pub enum Group {
     Clock,
     /// Matters of one dialect, and Scan's names for other options.
     Dialect,
+    /// The margins and reductions of the search, which no handshake declares.
+    Tuning,
 }
 
 /// The description of one option.
@@ -38,8 +44,14 @@ pub struct OptionSpec {
     pub group: Group,
     /// The dialects that declare it in their handshake. Every dialect accepts it.
     pub(super) declared_in: &'static [Dialect],
-    pub(crate) kind: fn() -> Kind,
-    pub(super) access: Access,
+    pub(super) target: Target,
+}
+
+/// What an option sets.
+#[derive(Debug)]
+pub(super) enum Target {
+    Field(fn() -> Kind, Access),
+    Parameter(Parameter),
 }
 
 /// How an option's value is read from [`Options`] and stored there.
@@ -56,15 +68,30 @@ pub(crate) fn plain_name(name: &str) -> String {
 }
 
 impl OptionSpec {
-    /// Every option, in the order of the handshake.
+    /// Every option but those for [tuning](Self::for_tuning), in the order of the handshake.
     pub fn all() -> &'static [Self] {
         table::OPTIONS
+    }
+
+    /// The hidden options: one for each [`Parameter`] of the search.
+    pub fn for_tuning() -> &'static [Self] {
+        static HIDDEN: LazyLock<Vec<OptionSpec>> = LazyLock::new(|| {
+            Vec::from_iter(Parameter::ALL.iter().map(|&it| OptionSpec {
+                name: it.name(),
+                help: it.help(),
+                group: Group::Tuning,
+                declared_in: &[],
+                target: Target::Parameter(it),
+            }))
+        });
+        &HIDDEN
     }
 
     /// Finds an option. Names ignore letter case, `-` and `_`.
     pub fn find(name: &str) -> Result<&'static Self, OptionError> {
         let wanted = plain_name(name);
-        let found = Self::all().iter().find(|it| plain_name(it.name) == wanted);
+        let mut options = Self::all().iter().chain(Self::for_tuning());
+        let found = options.find(|it| plain_name(it.name) == wanted);
         found.ok_or_else(|| OptionError::Unknown(name.to_owned()))
     }
 
@@ -94,7 +121,7 @@ impl OptionSpec {
 
     /// The values that it takes, in words.
     pub fn values(&self) -> String {
-        (self.kind)().to_string()
+        self.kind().to_string()
     }
 
     /// Whether it is the game or its draw rules, under any name.
@@ -104,16 +131,38 @@ impl OptionSpec {
 
     /// Whether its value is true or false.
     pub fn is_switch(&self) -> bool {
-        (self.kind)() == Kind::Switch
+        self.kind() == Kind::Switch
     }
 
     /// Whether its value names a file or a folder.
     pub fn is_path(&self) -> bool {
-        (self.kind)() == Kind::Path
+        self.kind() == Kind::Path
     }
 
     /// Its value in `options`, in the form that [`Options::set`] reads.
     pub fn value(&self, options: &Options) -> String {
-        (self.access.get)(options)
+        match &self.target {
+            Target::Field(_, access) => (access.get)(options),
+            Target::Parameter(it) => options.search.parameter_for(&options.game, *it).to_string(),
+        }
+    }
+
+    pub(crate) fn kind(&self) -> Kind {
+        match self.target {
+            Target::Field(kind, _) => kind(),
+            Target::Parameter(it) => {
+                let (least, most) = it.range().into_inner();
+                Kind::Integer(least.into(), most.into())
+            }
+        }
+    }
+
+    /// Stores text that [`Kind::check`] has given.
+    pub(super) fn store(&self, options: &mut Options, text: &str) -> Result<(), OptionError> {
+        match &self.target {
+            Target::Field(_, access) => (access.set)(options, text)?,
+            Target::Parameter(it) => _ = options.search.parameters.insert(*it, table::parsed(text)),
+        }
+        Ok(())
     }
 }

@@ -11,7 +11,7 @@ use damka_engine::{
 use strum::VariantArray;
 
 use super::kind::UNSET;
-use super::spec::{Access, Group, OptionSpec};
+use super::spec::{Access, Group, OptionSpec, Target};
 use super::{HubNumbering, Kind};
 use crate::wire::Dialect::{Gtp, Hub, Ugi};
 
@@ -34,8 +34,7 @@ macro_rules! table {
             help: $help.trim_ascii(),
             group: Group::$group,
             declared_in: &$dialects,
-            kind: || $kind,
-            access: $access,
+            target: Target::Field(|| $kind, $access),
         }),+]
     };
 }
@@ -172,7 +171,7 @@ fn integer(min: usize, max: usize) -> Kind {
     Kind::Integer(min as i64, max as i64)
 }
 
-fn parsed<T: FromStr>(text: &str) -> T {
+pub(super) fn parsed<T: FromStr>(text: &str) -> T {
     let value = text.parse().ok();
     value.expect("a row's kind admits only values of its type")
 }

@@ -131,7 +131,7 @@ fn introduce(session: &Session, output: &Output) {
     output.answer(format_args!("id name {NAME} {VERSION}"));
     output.answer(format_args!("id author {AUTHOR}"));
     for option in OptionSpec::declared_in(Dialect::Ugi) {
-        let (kind, range) = match (option.kind)() {
+        let (kind, range) = match option.kind() {
             Kind::Switch => ("check", String::new()),
             Kind::Integer(min, max) => ("spin", format!(" min {min} max {max}")),
             Kind::Choice(values) => ("combo", format!(" var {}", values.join(" var "))),

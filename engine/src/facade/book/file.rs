@@ -69,7 +69,7 @@ impl Book {
 
     /// Reads the contents of a book file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, BookError> {
-        let (variant, contents) = Variant::unpack(&FORMAT, bytes)?;
+        let (variant, contents) = Variant::unpack(FORMAT.unpack(bytes)?)?;
         let text = str::from_utf8(&contents).ok();
         let pages = text.and_then(|text| text.lines().map(read_page).collect());
         Ok(Self {

@@ -100,6 +100,15 @@ impl Board {
         1..=self.square_count()
     }
 
+    /// The squares in the order of their names.
+    pub(crate) fn squares_by_name(&self) -> Vec<Square> {
+        let mut squares = Vec::from_iter(self.squares());
+        if self.algebraic {
+            squares.sort_by_key(|&square| self.coordinates(square));
+        }
+        squares
+    }
+
     /// Column from the left and row from the bottom, both from 0.
     pub(crate) fn coordinates(&self, square: Square) -> (u8, u8) {
         let index = match self.first_square {

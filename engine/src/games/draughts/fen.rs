@@ -237,10 +237,7 @@ impl<F: Family> Draughts<F> {
 
     pub(super) fn write_fen(&self, position: &Position<F::Bits>) -> String {
         let setup = self.setup_of(position);
-        let mut squares: Vec<Square> = self.variant.board.squares().collect();
-        if self.variant.is_algebraic() {
-            squares.sort_by_key(|&square| self.variant.board.coordinates(square));
-        }
+        let squares = self.variant.board.squares_by_name();
         let list = |colour| {
             let item = |&square: &Square| {
                 let piece =

@@ -4,15 +4,17 @@ use super::bits::Bits;
 use super::endings::Ending;
 use super::evaluation::{Evaluation, Style};
 use super::family::Family;
+use super::gait::Ways;
 use super::position::Position;
 use super::rules::Draughts;
-use super::variant::Variant;
+use super::variant::{Goal, Variant};
 use crate::base::cpu::Baseline;
 use crate::game::{
     Evaluate, MAX_TABLE_PIECES, Measure, MoveId, Play, TableValue, Tablebase, Tactics, Wdl,
 };
 use crate::games::{EndingFacts, Playable, Probe, Resources, TableSource};
 use crate::network::Network;
+use crate::search::TuningGroup;
 use crate::search::endgame::{self, Prober, Proofs, Ruling};
 use crate::search::{self, Algorithm, Job, Meter, Report};
 use crate::solve::{Solution, Task};
@@ -144,5 +146,17 @@ impl<F: Family> Playable for Draughts<F> {
     ) -> Option<Ruling> {
         let tables = VariantTables(&play.game, tables);
         endgame::ruling(play, tables.prober(MAX_TABLE_PIECES)?, proofs, meter, nodes)
+    }
+}
+
+impl Variant {
+    pub(crate) fn tuning_group(&self) -> TuningGroup {
+        let gait = self.family.gait();
+        match self.goal {
+            Goal::Giveaway => TuningGroup::Giveaway,
+            _ if gait.men_capture.meets(Ways::ORTHOGONAL) => TuningGroup::Orthogonal,
+            _ if gait.flies() => TuningGroup::FlyingKings,
+            _ => TuningGroup::ShortKings,
+        }
     }
 }

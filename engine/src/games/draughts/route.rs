@@ -144,7 +144,9 @@ impl<'a, F: Family> Walk<'a, F> {
             return false;
         }
         let mut nearest_first: Vec<Bit> = landings.members().collect();
-        nearest_first.sort_by_key(|landing| landing.abs_diff(victim));
+        if direction < 0 {
+            nearest_first.reverse();
+        }
         for landing in nearest_first {
             let is_waypoint = self.waypoints.squares.get(leg.waypoints_met) == Some(&landing);
             if self.waypoints.exact && !is_waypoint {

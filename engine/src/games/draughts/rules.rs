@@ -347,7 +347,6 @@ impl<F: Family> Game for Draughts<F> {
 
 impl<F: Family> Tactics for Draughts<F> {
     const IS_INLINED: bool = true;
-    const SACRIFICES_SELDOM_PAY: bool = matches!(F::GAIT, Some(Gait::SHORT));
     const MAY_DECLINE: bool = F::IS_GENERAL;
     const MOST_PLIES_OF_DOUBT: u8 = 3;
 

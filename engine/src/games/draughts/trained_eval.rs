@@ -114,6 +114,7 @@ impl<'a, B: Bits> TrainedEval<'a, B> {
                     | (latest.kings ^ position.kings);
                 let (before, none) = (&*latest, self.network.no_input());
                 accumulator.update(
+                    cpu,
                     self.network,
                     #[inline(always)]
                     || {

@@ -8,7 +8,7 @@ use super::proof_search::solve;
 use super::solver::{Glance, Proof, Search, Tools};
 use super::{Hex, Position, SWAP, theorems};
 use crate::base::hash::hash_of;
-use crate::game::{Rules, Wdl};
+use crate::game::Rules;
 use crate::games::set::Set;
 use crate::network::conv::ConvNetwork;
 use crate::search::bestfirst::{Advice, Adviser, CERTAIN, Edge, Scrutiny, Steering, follow_advice};
@@ -128,9 +128,7 @@ impl<const N: usize> HexAdviser<'_, N> {
 
     /// Gives what can be proven, and the nodes that this took.
     fn examine(&mut self, position: &Position, how: Scrutiny) -> (Glance<N>, u64) {
-        let known = theorems::of(self.hex, position)
-            .filter(|it| it.best.is_some() || it.result == Wdl::Loss);
-        if let Some(finding) = known {
+        if let Some(finding) = theorems::constructive(self.hex, position) {
             let proof = finding
                 .best
                 .map(|cell| Proof::win(Some(cell.into()), Set::EMPTY));
@@ -228,7 +226,8 @@ impl<const N: usize> Adviser for HexAdviser<'_, N> {
             return (0, true);
         }
         let (glance, nodes) = self.examine(&position, how);
-        let cell_of = |edge: &Edge| usize::from(self.move_at(&position, edge.place.into()));
+        let cells = Vec::from_iter(self.hex.empty(&position).members());
+        let cell_of = |edge: &Edge| cells[usize::from(edge.place)];
         let listed: Set<N> = edges.iter().map(cell_of).collect();
         let (sound, wins) = match glance {
             Glance::Open { sound, .. } => (sound, false),

@@ -9,7 +9,6 @@ use super::learned::{Eye, shipped_network};
 use super::proof_search::solve;
 use super::{Colour, Hex, Position, SWAP};
 use crate::base::hash::hash_of;
-use crate::game::Wdl;
 use crate::games::set::Set;
 use crate::network::conv::{ConvNetwork, Judgement};
 use crate::solve::{Attempt, Effort, Finding, Memo, Solver};
@@ -63,9 +62,7 @@ impl<'a, const N: usize> HexSolver<'a, N> {
 impl<const N: usize> Solver<Position, u16> for HexSolver<'_, N> {
     fn find(&self, position: &Position, effort: &Effort<'_>) -> Attempt<Finding<u16>> {
         let hex = self.hex;
-        if let Some(mirror) = super::theorems::of(hex, position)
-            .filter(|it| it.best.is_some() || it.result == Wdl::Loss)
-        {
+        if let Some(mirror) = super::theorems::constructive(hex, position) {
             return Ok(mirror);
         }
         let (mut tools, network) = (Tools::new(&self.board), shipped_network());
@@ -173,7 +170,8 @@ impl<'a, const N: usize> Search<'a, N> {
         }
     }
 
-    /// The moves that the opponent would be left with if it were its turn. `None` if there are none.
+    /// The moves that the opponent would be left with if it were its turn. If there are none, the
+    /// error is the carrier of the connection.
     pub(super) fn replies(&mut self, stones: [Set<N>; 2], colour: Colour) -> Result<usize, Set<N>> {
         match self.tools.connections.link(self.board, stones, colour) {
             Link::Full { carrier } => Err(carrier),

@@ -1,9 +1,15 @@
 //! What is known of boards that are too large to search.
 
 use super::{Colour, Hex, Position, SWAP};
+use crate::game::Wdl;
 use crate::solve::{Finding, STRATEGY_STEALING};
 
 const MIRROR: &str = "the mirror strategy";
+
+/// What [`of`] knows, unless that is a win without the move that leads to it.
+pub(super) fn constructive(hex: &Hex, position: &Position) -> Option<Finding<u16>> {
+    of(hex, position).filter(|it| it.best.is_some() || it.result == Wdl::Loss)
+}
 
 pub(super) fn of(hex: &Hex, position: &Position) -> Option<Finding<u16>> {
     let is_new = hex.is_new(position);

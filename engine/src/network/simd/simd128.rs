@@ -1,9 +1,10 @@
 //! The networks' products in the 128-bit vectors of WebAssembly.
 
 use std::arch::wasm32::{
-    i16x8_extend_high_i8x16, i16x8_extend_low_i8x16, i16x8_max, i16x8_min, i16x8_narrow_i32x4,
-    i16x8_shl, i16x8_shuffle, i16x8_splat, i32x4_add, i32x4_dot_i16x8, i32x4_max, i32x4_min,
-    i32x4_shr, i32x4_shuffle, i32x4_splat, u32x4_extmul_high_u16x8, u32x4_extmul_low_u16x8, v128,
+    i8x16_bitmask, i8x16_gt, i8x16_narrow_i16x8, i16x8_extend_high_i8x16, i16x8_extend_low_i8x16,
+    i16x8_max, i16x8_min, i16x8_narrow_i32x4, i16x8_shl, i16x8_shuffle, i16x8_splat, i32x4_add,
+    i32x4_dot_i16x8, i32x4_max, i32x4_min, i32x4_shr, i32x4_shuffle, i32x4_splat,
+    u32x4_extmul_high_u16x8, u32x4_extmul_low_u16x8, v128,
 };
 
 use zerocopy::transmute;
@@ -54,36 +55,33 @@ fn pairs(Units(wide): &Units) -> [v128; PAIRS / 8] {
     })
 }
 
-/// The middle layer, with two units in each number.
+/// The middle layer, with two units in each number. Narrow vectors make it pay to look for the
+/// pairs that are not zero.
 #[inline(always)]
 fn middle(head: &Head, blocks: &[Units]) -> [i32; MIDDLE / 2] {
     let mut fours: [v128; MIDDLE / 4] = transmute!(head.middle_bias);
     for (block, weights) in blocks.iter().zip(&head.middle) {
         let pairs = pairs(block);
-        for (four, rows) in fours.iter_mut().zip(weights.rows.as_chunks::<4>().0) {
-            let mut totals = [i32x4_splat(0); 4];
-            for (index, &pair) in pairs.iter().enumerate() {
-                for (total, row) in totals.iter_mut().zip(rows) {
-                    *total = i32x4_add(*total, i32x4_dot_i16x8(pair, vector(row, index)));
-                }
+        let mut active = 0;
+        for (nth, &[a, b, c, d]) in pairs.as_chunks().0.iter().enumerate() {
+            let bytes = i8x16_narrow_i16x8(i16x8_narrow_i32x4(a, b), i16x8_narrow_i32x4(c, d));
+            active |= u64::from(i8x16_bitmask(i8x16_gt(bytes, i32x4_splat(0)))) << (16 * nth);
+        }
+        let twos: &[i32; PAIRS / 2] = zerocopy::transmute_ref!(&pairs);
+        while active != 0 {
+            let nth = active.trailing_zeros() as usize;
+            active &= active - 1;
+            let two = i32x4_splat(twos[nth]);
+            for (sum, &weights) in fours
+                .iter_mut()
+                .zip(weights.columns[nth].as_chunks::<4>().0)
+            {
+                *sum = i32x4_add(*sum, i32x4_dot_i16x8(two, transmute!(weights)));
             }
-            let [a, b, c, d] = totals;
-            *four = i32x4_add(
-                *four,
-                add_neighbours(add_neighbours(a, b), add_neighbours(c, d)),
-            );
         }
     }
     let [a, b, c, d] = fours.map(|sums| units(sums, MIDDLE_SHIFT));
     transmute!([i16x8_narrow_i32x4(a, b), i16x8_narrow_i32x4(c, d)])
-}
-
-#[inline(always)]
-fn add_neighbours(a: v128, b: v128) -> v128 {
-    i32x4_add(
-        i32x4_shuffle::<0, 2, 4, 6>(a, b),
-        i32x4_shuffle::<1, 3, 5, 7>(a, b),
-    )
 }
 
 #[inline(always)]

@@ -3,8 +3,8 @@
 use crate::base::cpu::prefetch;
 use crate::search::value::Value;
 
-/// 256 kB, which stays in a core's own cache.
-const INDEX_BITS: u32 = 15;
+/// 256 kB, which stays in a core's own cache. WebAssembly cannot prefetch, so it needs a nearer one.
+const INDEX_BITS: u32 = if cfg!(target_family = "wasm") { 12 } else { 15 };
 
 /// An entry is a key, with its lowest bits replaced by the value.
 const VALUE_MASK: u64 = 0xffff;

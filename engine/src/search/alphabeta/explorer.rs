@@ -44,6 +44,9 @@ pub(crate) trait Explorer {
     /// answer above it is a lower bound, and any other an upper one. `None` if it was aborted.
     fn test(&mut self, bar: Value, depth: u8, most_nodes: u64) -> Option<Value>;
 
+    /// The move that such tests have found best in the current node, if the hash table still has it.
+    fn hash_move(&self) -> Option<usize>;
+
     /// Whether the last call was cut short by any limit, so that its value means nothing.
     fn is_aborted(&self) -> bool;
 
@@ -70,6 +73,9 @@ pub(crate) fn line_key<G: Game>(game: &G, position: &G::Position, earlier: &[u64
 
 /// Makes an [`Explorer`] for each thread.
 pub(crate) trait Explorable: Sync {
+    /// The number of legal moves at the root.
+    fn root_moves(&self) -> usize;
+
     fn explorer<'a>(
         &'a self,
         shared: &'a Shared<'a>,
@@ -85,6 +91,10 @@ pub(crate) struct Subject<'a, G: Tactics, E> {
 }
 
 impl<G: Tactics, E: Evaluate<G>> Explorable for Subject<'_, G, E> {
+    fn root_moves(&self) -> usize {
+        self.play.legal.len()
+    }
+
     fn explorer<'a>(
         &'a self,
         shared: &'a Shared<'a>,
@@ -160,7 +170,9 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Explorer for Cursor<'_, G, E, C> {
         self.line.truncate(shared + 1);
         for &place in &path[shared..] {
             self.count_moves();
-            let next = self.after(place);
+            let (next, ply) = (self.after(place), self.places.len());
+            self.worker.slots[ply + 1] =
+                (self.worker.game).move_slot(&self.line[ply], self.move_at(place));
             self.places.push(place);
             let index = self.worker.root_index + self.places.len();
             self.worker.keys[index] = self.worker.game.key(&next);
@@ -255,6 +267,11 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Explorer for Cursor<'_, G, E, C> {
             .worker
             .descend_cold::<false>(&self.line[ply], ply, window);
         (!self.worker.aborted).then_some(value)
+    }
+
+    fn hash_move(&self) -> Option<usize> {
+        let key = self.worker.game.key(&self.line[self.places.len()]);
+        self.worker.hash_table.probe(key)?.best_move()
     }
 
     fn is_aborted(&self) -> bool {

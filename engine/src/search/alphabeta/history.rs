@@ -39,11 +39,10 @@ impl History {
         (anywhere + 2 * as_reply) >> 2
     }
 
-    /// Moves the rates a step towards the top or the bottom. A deeper search counts for more.
+    /// Moves the rates so many 1,024ths of their way to the top or the bottom.
     #[inline(always)]
-    pub(super) fn record(&mut self, previous: usize, slot: usize, succeeded: bool, depth: i32) {
+    pub(super) fn record(&mut self, previous: usize, slot: usize, succeeded: bool, share: i32) {
         let goal = if succeeded { RANGE } else { -RANGE };
-        let share = 44 + 10 * depth.min(10);
         let step = |rate: &mut i16| *rate += (((goal - i32::from(*rate)) * share) >> 10) as i16;
         step(&mut self.anywhere[slot % MOVE_SLOTS]);
         step(&mut self.replies[reply_index(previous, slot)]);

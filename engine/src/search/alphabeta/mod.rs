@@ -30,7 +30,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::level::Handicap;
 use super::transposition::SharedTable;
-use super::{Job, Limits, Meter, Report};
+use super::{Job, Limits, Meter, Report, Tuning};
 use crate::base::threads::{Work, with_helpers};
 use eval_cache::EvalCache;
 pub(crate) use explorer::{Explorable, Explorer, Subject, line_key};
@@ -63,6 +63,7 @@ pub(crate) struct Shared<'a> {
     mates: Option<&'a ProvenMates>,
     /// Whether to reduce and prune, which changes the value that is found.
     selective: bool,
+    tuning: Tuning,
     /// The nodes that threads have reported so far.
     nodes: AtomicU64,
     table_hits: AtomicU64,
@@ -78,6 +79,7 @@ impl<'a> Shared<'a> {
             hash_table: job.hash_table,
             mates: job.mates,
             selective: job.settings.selective,
+            tuning: job.settings.tuning,
             nodes: AtomicU64::new(0),
             table_hits: AtomicU64::new(0),
             is_finished: AtomicBool::new(false),

@@ -1,7 +1,6 @@
 //! Principal variation search of one position.
 
 use super::ordering::Picker;
-use super::pruning;
 use super::reductions::MoveHints;
 use super::worker::{MAX_PLY, Worker};
 use crate::base::cpu::Cpu;
@@ -145,7 +144,7 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
         } else {
             self.static_eval(position, window)
         };
-        if let Some(value) = static_eval.and_then(|it| pruning::reverse_futility(it, window)) {
+        if let Some(value) = static_eval.and_then(|it| self.reverse_futility(it, window)) {
             return value;
         }
 
@@ -327,8 +326,8 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
             beta,
             depth,
         } = window;
-        let futility_bound = static_eval.and_then(|it| pruning::futility_bound(it, window));
-        let enough = static_eval.map_or(count, |_| pruning::late_move_limit(depth));
+        let futility_bound = static_eval.and_then(|it| self.futility_bound(it, window));
+        let enough = static_eval.map_or(count, |_| self.late_move_limit(depth));
         let (mut best, mut best_place) = (-INFINITY, 0);
         for tried in 0..count {
             // Late move pruning.

@@ -4,6 +4,7 @@ use super::history;
 use super::worker::Worker;
 use crate::base::cpu::Cpu;
 use crate::game::{Evaluate, Tactics};
+use crate::search::Parameter::{HistoryBase, HistoryPerPly};
 
 const PLACE_BITS: u32 = 16;
 const LAST_PLACE: usize = (1 << PLACE_BITS) - 1;
@@ -117,6 +118,8 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
         failures: usize,
         depth: i32,
     ) {
+        // A deeper search counts for more.
+        let share = self.tuning[HistoryBase] + self.tuning[HistoryPerPly] * depth.min(10);
         let mut rank = Rank::HIGHEST;
         for tried in 0..=failures {
             let place = match picker.hash_move {
@@ -131,7 +134,7 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
                 .game
                 .move_slot(position, self.moves[picker.start + place]);
             self.history
-                .record(picker.previous, slot, tried == failures, depth);
+                .record(picker.previous, slot, tried == failures, share);
         }
     }
 }

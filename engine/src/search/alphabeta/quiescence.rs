@@ -1,6 +1,5 @@
 //! The search beyond the horizon: it plays out forced moves, and answers one threat.
 
-use super::pruning;
 use super::worker::{MAX_PLY, Worker};
 use crate::base::cpu::Cpu;
 use crate::game::{Evaluate, Tactics};
@@ -52,7 +51,7 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
         let is_threatened = answers_threat && ply < MAX_PLY && self.game.is_threatened(position);
         if !is_threatened || self.trusts_evaluation() {
             let value = self.evaluate(position);
-            if !is_threatened || !pruning::threat_matters(value, alpha, beta) {
+            if !is_threatened || !self.threat_matters(value, alpha, beta) {
                 return value;
             }
         }

@@ -6,15 +6,14 @@ use super::history;
 use super::worker::Worker;
 use crate::base::cpu::Cpu;
 use crate::game::{Evaluate, Tactics};
+use crate::search::Parameter::{
+    IirDepth, LargestDeficit, LargestSurplus, ReductionBase, ReductionByDeficit,
+    ReductionByHistory, ReductionDepth, ReductionGrowth, ReductionOfOffer, ReductionOfThreat,
+    ReductionOnPv, ReductionUnjudged, UnreducedMoves,
+};
 use crate::search::value::Value;
 
 const PLY: i32 = 64;
-
-/// The least depth at which moves are reduced.
-const MIN_DEPTH: i32 = 3;
-
-/// The least depth at which a position without a hash move loses a ply.
-const IIR_DEPTH: i32 = 9;
 
 /// What speaks for or against a move, besides its place in the order.
 #[derive(Clone, Copy, Default)]
@@ -34,31 +33,43 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
         tried: usize,
         hints: MoveHints,
     ) -> i32 {
-        let late = if PV { 3 } else { 1 };
-        if depth < MIN_DEPTH || tried < late || !self.shared.selective {
+        let tuning = &self.tuning;
+        let late = if PV {
+            tuning[UnreducedMoves] as usize
+        } else {
+            1
+        };
+        if depth < tuning[ReductionDepth] || tried < late || !self.shared.selective {
             return 0;
         }
-        let lateness = 60 + quarter_bits(depth as usize) * quarter_bits(tried + 1) * 19 / 16;
+        let growth = quarter_bits(depth as usize) * quarter_bits(tried + 1);
+        let lateness = tuning[ReductionBase] + growth * tuning[ReductionGrowth] / 64;
         let standing = match hints.deficit {
-            Some(deficit) => deficit.clamp(-40, 80) * 13 / 8,
-            None if PV => -14,
-            None => 12,
+            Some(deficit) => {
+                deficit
+                    .max(-tuning[LargestSurplus])
+                    .min(tuning[LargestDeficit])
+                    * tuning[ReductionByDeficit]
+                    / 64
+            }
+            None if PV => tuning[ReductionOnPv],
+            None => tuning[ReductionUnjudged],
         };
         let tactics = if self.game.is_forced(next) {
-            if G::SACRIFICES_SELDOM_PAY { 40 } else { 0 }
+            tuning[ReductionOfOffer]
         } else if self.game.is_threatened(next) {
-            -44
+            tuning[ReductionOfThreat]
         } else {
             0
         };
-        let success = 96 * hints.history / history::RANGE;
+        let success = tuning[ReductionByHistory] * hints.history / history::RANGE;
         ((lateness + standing + tactics - success) / PLY).max(0)
     }
 
     /// The plies that a position loses if earlier searches found no good move in it.
     #[inline(always)]
     pub(super) fn internal_iterative_reduction(&self, depth: i32) -> i32 {
-        i32::from(depth >= IIR_DEPTH && self.shared.selective)
+        i32::from(depth >= self.tuning[IirDepth] && self.shared.selective)
     }
 }
 

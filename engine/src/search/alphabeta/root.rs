@@ -6,12 +6,12 @@ use super::Shared;
 use super::explorer::Explorer;
 use super::node::Window;
 use crate::game::MoveId;
+use crate::search::Parameter::{AspirationWindow, TimeByChange, TimeByFall, TimeShare};
 use crate::search::value::{self, INFINITY, Value};
 use crate::search::{Line, MAX_DEPTH, MAX_MOVES, Report};
 
-/// The first depth that is searched with a narrow window, and half of that window.
+/// The first depth that is searched with a narrow window.
 const ASPIRATION_DEPTH: i32 = 5;
-const ASPIRATION_WINDOW: Value = 12;
 
 /// The depth for a move that is forced: enough to give it a score and a reply.
 const FORCED_DEPTH: i32 = 4;
@@ -127,6 +127,7 @@ impl<'a> Root<'a> {
             limits,
             meter,
             mates,
+            tuning,
             ..
         } = self.shared;
         if mates.is_some() && value::has_distance(self.moves[0].value) {
@@ -147,7 +148,11 @@ impl<'a> Root<'a> {
         }
         // The next iteration takes about as long as all before it. A best move that keeps
         // changing, or a value that falls, earns more time.
-        let share = 0.55 * (1.0 + 0.5 * instability) * (1.0 + f64::from(fall.clamp(0, 40)) / 40.0);
+        let [usual, by_change, by_fall] =
+            [TimeShare, TimeByChange, TimeByFall].map(|it| f64::from(tuning[it]));
+        let share = usual / 100.0
+            * (1.0 + by_change / 100.0 * instability)
+            * (1.0 + (f64::from(fall) / by_fall).clamp(0.0, 1.0));
         budget
             .target
             .is_some_and(|target| meter.control.elapsed() >= target.mul_f64(share))
@@ -168,7 +173,7 @@ impl<'a> Root<'a> {
         let expected = self.moves[first].value;
         let is_narrow = depth >= ASPIRATION_DEPTH && !value::is_decisive(expected);
         let mut reach = if is_narrow {
-            ASPIRATION_WINDOW
+            self.shared.tuning[AspirationWindow]
         } else {
             2 * INFINITY
         };

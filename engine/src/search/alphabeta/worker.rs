@@ -7,10 +7,10 @@ use super::ordering::Ranks;
 use super::{EvalCache, History, Shared, ThreadData};
 use crate::base::cpu::Cpu;
 use crate::game::{Evaluate, Tactics};
-use crate::search::Meter;
 use crate::search::endgame::Prober;
 use crate::search::transposition::SharedTable;
 use crate::search::value::{MAX_EVAL, Value};
+use crate::search::{Meter, Tuning};
 
 /// The longest line, extensions and quiescence included.
 pub(super) const MAX_PLY: usize = 200;
@@ -18,6 +18,7 @@ pub(super) const MAX_PLY: usize = 200;
 pub(super) struct Worker<'a, G: Tactics, E, C> {
     pub(super) cpu: C,
     pub(super) shared: &'a Shared<'a>,
+    pub(super) tuning: Tuning,
     pub(super) game: G,
     pub(super) hash_table: SharedTable<'a>,
     pub(super) prober: Option<Prober<'a, G>>,
@@ -63,6 +64,7 @@ impl<'a, G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'a, G, E, C> {
         Self {
             cpu,
             shared,
+            tuning: shared.tuning,
             game: play.game.clone(),
             hash_table: shared.hash_table,
             prober: *prober,

@@ -13,9 +13,12 @@ use crate::search::value::{self, Value};
 /// The penalty for one ply.
 pub(super) const PLY: Cost = 256;
 
-/// The extra cost of showing that a best move is better still. That changes no decision at once,
-/// but it gives the move something to fall back on.
-const ENCORE: Cost = 3 * PLY / 2;
+/// The highest cost that a leaf hands down. Far above it a leaf can pass for proven, which takes
+/// tests of its own.
+const DEEPEST_HEIRLOOM: Cost = 32 * PLY;
+
+/// One search at the frontier gets at most one in this many of the nodes, unless that costs strength in play.
+pub(super) const SHARES: u64 = 100;
 
 /// The way in which an edge's value might move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,22 +69,44 @@ pub(super) struct Step {
 /// What it costs to give up some value. It levels off, so that a sacrifice gets its turn.
 #[derive(Clone, Copy)]
 pub(crate) struct Penalty {
+    /// What the smallest gap costs, and the most that a larger one adds.
+    least: Cost,
     most: Cost,
-    /// The gap that costs half of that.
+    /// The gap that adds half of that.
     half_gap: Value,
+    /// By trend: the toll for a best move at the root. To show that it is better still changes no
+    /// decision at once, and only gives it something to fall back on.
+    tolls: [Cost; 2],
+    /// In play, one search at the frontier gets at most one in this many of the nodes.
+    pub(super) shares: u64,
 }
 
 impl Penalty {
-    /// `spread` is the width of the range that the weights of arcs lie in.
-    pub(crate) fn new(most_plies: u8, spread: f64) -> Self {
+    /// Goes by the `width` of the range that the weights of arcs lie in.
+    pub(crate) fn guessed(most_plies: u8, width: f64) -> Self {
         Self {
+            least: 0,
             most: PLY * Cost::from(most_plies),
-            half_gap: ((0.4 * spread) as Value).max(1),
+            half_gap: ((0.4 * width) as Value).max(1),
+            tolls: [5 * PLY / 2, PLY],
+            shares: SHARES,
+        }
+    }
+
+    /// Tuned by self-play for a learned evaluation. With that, alpha-beta prunes so well that the
+    /// leaves had better do most of the work.
+    pub(crate) fn tuned() -> Self {
+        Self {
+            least: 2 * PLY / 5,
+            most: 18 * PLY / 5,
+            half_gap: 13,
+            tolls: [3 * PLY, PLY / 3],
+            shares: 4,
         }
     }
 
     fn of(self, gap: Value) -> Cost {
-        self.most * gap / (gap + self.half_gap)
+        self.least * gap.signum() + self.most * gap / (gap + self.half_gap)
     }
 
     /// The step along `edge`, where the best move has the value `best`.
@@ -122,13 +147,7 @@ impl Penalty {
             Trend::Up => best,
             Trend::Down => self.challenger(&node.edges, best.value()).unwrap_or(best),
         };
-        // An only move costs no depth.
-        self.step(
-            edge,
-            trend.reversed(),
-            best.value(),
-            PLY * Cost::from(node.edges.len() > 1),
-        )
+        self.step(edge, trend.reversed(), best.value(), toll(node))
     }
 
     /// The first step to the cheapest leaf that could change one of the best `lines`. It leaves the
@@ -140,14 +159,34 @@ impl Penalty {
         let (shown, others) = moves.split_at(lines.clamp(1, moves.len()));
         let bar = shown[shown.len() - 1].value();
         let both_ways = |edge| {
-            [(Trend::Down, PLY), (Trend::Up, PLY + ENCORE)]
-                .map(|(trend, toll)| self.step(edge, trend, bar, toll))
+            [Trend::Down, Trend::Up].map(|it| self.step(edge, it, bar, self.tolls[it as usize]))
         };
         let challenge = self
             .challenger(others, bar)
             .map(|edge| self.step(edge, Trend::Up, bar, PLY));
         let steps = shown.iter().flat_map(both_ways).chain(challenge);
         steps.min_by_key(|step| step.cost).expect("there is a move")
+    }
+
+    /// Gives the moves of a new node what the tests of the `leaf` in its place have shown. From their
+    /// first values they would have to find all that again, at several times the cost.
+    pub(super) fn hand_down(self, leaf: &Edge, node: &mut Node, hash_move: Option<usize>) {
+        let [up, down] = leaf.costs;
+        if !(1..=DEEPEST_HEIRLOOM).contains(&up.max(down)) || value::is_decisive(leaf.value()) {
+            return;
+        }
+        let (best, toll) = (-leaf.value(), toll(node));
+        let heir = hash_move.unwrap_or(best_of(node).place.into());
+        // A leaf's costs are whole plies.
+        let plies = |cost: Cost| (cost.max(0) + PLY - 1) / PLY * PLY;
+        for edge in node.edges.iter_mut().filter(|it| !it.is_final) {
+            if usize::from(edge.place) == heir {
+                (edge.value, edge.work) = (best as i16, leaf.work / 2);
+                edge.costs[Trend::Down as usize] = plies(up - toll);
+            }
+            edge.value = edge.value.min(best as i16);
+            edge.costs[Trend::Up as usize] = plies(down - toll - self.of(best - edge.value()));
+        }
     }
 
     /// Brings a node's summary up to date, and gives it.
@@ -160,6 +199,11 @@ impl Penalty {
         );
         node.summary
     }
+}
+
+/// An only move costs no depth.
+fn toll(node: &Node) -> Cost {
+    PLY * Cost::from(node.edges.len() > 1)
 }
 
 /// Of equal values, the better tested leads.

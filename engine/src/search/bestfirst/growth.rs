@@ -2,15 +2,12 @@
 
 use std::time::Duration;
 
-use super::costs::{PLY, Penalty, Step, Trend};
+use super::costs::{PLY, Penalty, SHARES, Step, Trend};
 use super::crew::{Claim, Common, Crew, Grower, Recruit, Standing};
 use super::graph::{Cost, Edge, Graph, MAX_TREE_PLY, Node, PROVEN, Path, Steering};
 use crate::search::alphabeta::{Explorable, Explorer, Shared};
 use crate::search::value::{self, INFINITY, Value};
 use crate::search::{Job, Limits, Line, MAX_MOVES, Meter, Report};
-
-/// One search at the frontier gets at most one in this many of the nodes.
-const SHARES: u64 = 100;
 
 /// A search that is to be longer than this still branches in its first second, since it may be stopped.
 const FARTHEST_FORECAST: u64 = 10_000_000;
@@ -32,6 +29,8 @@ struct Plan<'a> {
     meter: Meter<'a>,
     lines: usize,
     has_helpers: bool,
+    /// One search at the frontier gets at most one in this many of the nodes.
+    shares: u64,
     /// The graph's clock at the start.
     started: u64,
 }
@@ -83,13 +82,18 @@ struct Growth<'a> {
 
 pub(crate) fn search(subject: &dyn Explorable, penalty: Penalty, job: Job<'_>) -> Report {
     let shared = &Shared::new(&job);
-    let meter = job.meter();
+    let (meter, root_moves) = (job.meter(), subject.root_moves());
     let plan = Plan {
         penalty,
         limits: job.limits,
         meter,
         lines: job.settings.multi_pv,
         has_helpers: job.threads.len() > 1,
+        // An analysis is there for its tree, and threads need leaves enough to keep apart.
+        shares: match job.limits.analyse {
+            true => SHARES,
+            false => (penalty.shares * job.threads.len().pow(2) as u64).min(SHARES),
+        },
         started: job.trees.graph.clock,
     };
     let growth = move |data| Growth {
@@ -103,12 +107,12 @@ pub(crate) fn search(subject: &dyn Explorable, penalty: Penalty, job: Job<'_>) -
         forecast: (0, 0),
         best: Vec::new(),
     };
+    let crews_meter = job.stepwise_meter(root_moves);
     let (leader, helpers) = (job.threads.split_first_mut()).expect("an engine has a thread");
     let mut leader = growth(leader);
-    let is_formality = leader.explorer.count_moves() == 1 && !job.limits.analyse;
     let recruit = |data| -> Recruit<'_> { Box::new(move || Box::new(growth(data))) };
     let graph = job.trees.graph_for(Steering::Costs, 0);
-    Crew::new(graph, meter.until_target(is_formality), job.limits.depth).run(
+    Crew::new(graph, crews_meter, job.limits.depth).run(
         &mut leader,
         helpers.iter_mut().map(recruit).collect(),
         &|| shared.finish(),
@@ -205,7 +209,7 @@ impl Grower for Growth<'_> {
             gap,
             spare,
             allowance: (graph.effort + common.nodes).max(self.expected_nodes(common.nodes))
-                / SHARES,
+                / self.plan.shares,
             nodes_left: (self.plan.limits.nodes).map_or(u64::MAX, |most| most - common.nodes),
             room: if has_room { graph.capacity() / 2 } else { 0 },
         });
@@ -223,7 +227,8 @@ impl Grower for Growth<'_> {
         self.finding = match moves {
             Some(moves) if moves as u64 > task.nodes_left => Finding::Late,
             Some(moves) if moves <= MAX_MOVES && Node::bytes(moves) <= task.room => {
-                let node = self.branch(0..moves, task.allowance.max(LEAST_ALLOWANCE));
+                let mut node = self.branch(0..moves, task.allowance.max(LEAST_ALLOWANCE));
+                (self.plan.penalty).hand_down(&edge, &mut node, self.explorer.hash_move());
                 (node.is_whole.then_some(node)).map_or(Finding::Late, Finding::Branched)
             }
             // With its memory full, a search that runs out goes on next time from the hash table.
@@ -355,17 +360,19 @@ impl Growth<'_> {
         let bar = bar.clamp(-INFINITY, INFINITY - 1);
         let allowance = task.allowance.max(LEAST_ALLOWANCE);
         if let Some(bound) = self.explorer.test(bar, depth as u8, allowance) {
-            let value = match trend {
-                Trend::Up if bound <= bar => bound.min(old),
-                Trend::Down if bound > bar => bound.max(old),
-                _ => bound,
+            let (value, has_moved) = match trend {
+                Trend::Up if bound <= bar => (bound.min(old), false),
+                Trend::Down if bound > bar => (bound.max(old), false),
+                _ => (bound, true),
             };
             // A recycled node may have left a proof for the other trend, which was about the old value.
-            if value != old && edge.costs[trend.reversed() as usize] == PROVEN {
-                edge.costs[trend.reversed() as usize] = PLY * depth;
+            let other = &mut edge.costs[trend.reversed() as usize];
+            if has_moved || (value != old && *other == PROVEN) {
+                *other = PLY * depth;
             }
-            (edge.value, edge.costs[trend as usize]) =
-                (value::rebase(value, ply) as i16, PLY * depth);
+            // A value that has moved is only a bound, and may move further at the same depth.
+            edge.costs[trend as usize] = PLY * (depth - Cost::from(has_moved));
+            edge.value = value::rebase(value, ply) as i16;
         }
         edge.work = u32::try_from(self.explorer.nodes() - started).unwrap_or(u32::MAX);
         edge

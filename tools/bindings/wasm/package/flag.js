@@ -31,9 +31,3 @@ export function isRaised(flag) {
     return true;
   }
 }
-
-/**
- * The milliseconds between two looks at a flag.
- * @param {Flag} flag
- */
-export const interval = (flag) => (typeof flag === "string" ? 25 : 0);

@@ -1,10 +1,14 @@
 // The worker's side: it runs the WebAssembly module, and supplies what that imports.
 
-import { interval, isRaised } from "./flag.js";
+import { isRaised } from "./flag.js";
 
 /** @import { Flag } from "./flag.js" */
 /** @typedef {{ call: "start" | "send", text: string, stop: Flag, hit: Flag }} Request */
 /** @typedef {{ line: string } | { failure: string }} Answer */
+
+// A look at a flag that is a blob takes milliseconds, so the search then goes on this many times as long.
+const PAUSE_PER_LOOK = 25;
+const LONGEST_PAUSE = 80;
 
 /**
  * Gives the handler of the page's requests.
@@ -19,7 +23,7 @@ export function host(instantiate, read, post) {
   let ready;
   /** @type {Request} */
   let current;
-  let nextLook = 0;
+  let [lastLook, pause] = [0, 0];
 
   /** @type {(start: number, length: number) => Uint8Array} */
   const span = (start, length) => new Uint8Array(memory.buffer, start >>> 0, length >>> 0);
@@ -41,10 +45,12 @@ export function host(instantiate, read, post) {
         return 0;
       }
     },
-    signals() {
-      if (performance.now() < nextLook) return 0;
-      const raised = Number(isRaised(current.stop)) + 2 * Number(isRaised(current.hit));
-      nextLook = performance.now() + interval(current.stop);
+    signals(isPondering) {
+      const start = performance.now();
+      if (start < lastLook + pause) return 0;
+      const raised = Number(isRaised(current.stop)) + 2 * Number(isPondering && isRaised(current.hit));
+      lastLook = performance.now();
+      pause = typeof current.stop === "string" ? Math.min(PAUSE_PER_LOOK * (lastLook - start), LONGEST_PAUSE) : 0;
       return raised;
     },
   };
@@ -55,7 +61,7 @@ export function host(instantiate, read, post) {
       const { exports } = (await module).instance;
       memory = /** @type {WebAssembly.Memory} */ (exports.memory);
       current = request;
-      nextLook = performance.now() + interval(request.stop);
+      lastLook = performance.now();
       ready = new TextEncoder().encode(request.text);
       /** @type {(length: number) => void} */ (exports[request.call])(ready.length);
       if (request.call !== "start") return;

@@ -20,8 +20,8 @@ const PONDER_HIT: u32 = 2;
 unsafe extern "C" {
     safe fn milliseconds() -> f64;
     safe fn random() -> f64;
-    /// The signals that the client has raised.
-    safe fn signals() -> u32;
+    /// The signals that the client has raised. A ponder hit is looked for only if it would matter.
+    safe fn signals(is_pondering: bool) -> u32;
     safe fn write(line: *const u8, length: usize);
     safe fn refuse(message: *const u8, length: usize);
     /// Fetches a shipped file, and gives its length, or 0.
@@ -47,7 +47,7 @@ fn load(name: &str) -> Option<&'static [u8]> {
 }
 
 fn watch(control: &Control) {
-    let raised = signals();
+    let raised = signals(control.is_pondering());
     if raised & PONDER_HIT != 0 {
         control.ponder_hit();
     }

@@ -82,12 +82,10 @@ impl Variant {
         format.pack(&self.identity(), &[rules.as_bytes(), contents].concat())
     }
 
-    /// The inverse of [`pack`](Self::pack).
+    /// The inverse of [`pack`](Self::pack), for what [`Format::unpack`] gives.
     pub(crate) fn unpack(
-        format: &Format,
-        bytes: &[u8],
+        (game, mut contents): (String, Vec<u8>),
     ) -> Result<(&'static Variant, Vec<u8>), ContainerError> {
-        let (game, mut contents) = format.unpack(bytes)?;
         let end = contents
             .iter()
             .position(|&byte| byte == 0)

@@ -25,6 +25,10 @@ struct Watched<'a> {
 struct Watching<'a>(&'a dyn Explorable, AtomicU64);
 
 impl Explorable for Watching<'_> {
+    fn root_moves(&self) -> usize {
+        self.0.root_moves()
+    }
+
     fn explorer<'a>(
         &'a self,
         shared: &'a Shared<'a>,
@@ -73,6 +77,7 @@ impl Explorer for Watched<'_> {
     }
     pass_on! { &
         replies -> Vec<MoveId>;
+        hash_move -> Option<usize>;
         is_aborted -> bool;
         is_out_of_time -> bool;
         nodes -> u64;
@@ -85,7 +90,7 @@ impl Explorer for Watched<'_> {
 }
 
 /// The report, the most nodes of one search at the frontier, and the bytes of the graph.
-fn search_start(nodes: u64, tree_bytes: usize) -> (Report, u64, usize) {
+fn search_start(nodes: u64, tree_bytes: usize, analyse: bool) -> (Report, u64, usize) {
     let variant = &Variant::all()[0];
     let play = &Play::new(Draughts::<family::Flying>::new(
         variant,
@@ -103,20 +108,23 @@ fn search_start(nodes: u64, tree_bytes: usize) -> (Report, u64, usize) {
     };
     let limits = Limits {
         nodes: Some(nodes),
+        analyse,
         ..Limits::default()
     };
     let mut trees = TreeMemory::of(tree_bytes);
     let watching = Watching(&subject, AtomicU64::new(0));
     let report = with_job(&limits, &settings(true, 1), &mut trees, |job| {
-        search(&watching, Penalty::new(3, 40.0), job)
+        search(&watching, Penalty::tuned(), job)
     });
     (report, watching.1.into_inner(), trees.graph.bytes())
 }
 
 #[test]
-fn no_search_at_the_frontier_takes_more_than_a_hundredth_of_the_budget() {
+fn no_search_at_the_frontier_takes_more_than_its_share_of_the_budget() {
     for budget in [3_200, 20_000, 300_000] {
-        let (report, most_nodes, _) = search_start(budget, 1 << 20);
+        let in_play = search_start(budget, 1 << 20, false).1;
+        assert!((budget / 100..=budget / 4).contains(&in_play), "{in_play}");
+        let (report, most_nodes, _) = search_start(budget, 1 << 20, true);
         assert!((budget - 50..=budget).contains(&report.nodes));
         assert!((1..=budget / 100).contains(&most_nodes), "{most_nodes}");
     }
@@ -124,8 +132,8 @@ fn no_search_at_the_frontier_takes_more_than_a_hundredth_of_the_budget() {
 
 #[test]
 fn with_its_memory_full_it_goes_on_deepening() {
-    let (roomy, _, size) = search_start(200_000, 1 << 20);
-    let (cramped, most_nodes, cramped_size) = search_start(200_000, 2_000);
+    let (roomy, _, size) = search_start(200_000, 1 << 20, true);
+    let (cramped, most_nodes, cramped_size) = search_start(200_000, 2_000, true);
     assert!(cramped_size <= 2_000 && size > 5 * cramped_size, "{size}");
     assert!(cramped.nodes > 199_900 && most_nodes <= 2_000);
     assert!(cramped.depth + 3 >= roomy.depth, "{cramped:?} {roomy:?}");
@@ -159,7 +167,7 @@ fn a_tiny_graph_stays_within_its_memory_whatever_the_threads_do() {
             let mut progress = |_: &Report| {};
             search(
                 &subject,
-                Penalty::new(3, 40.0),
+                Penalty::guessed(3, 40.0),
                 Job {
                     threads: &mut threads,
                     progress: &mut progress,

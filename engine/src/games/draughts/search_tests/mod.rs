@@ -19,6 +19,7 @@ fn settings(selective: bool, multi_pv: usize) -> SearchSettings {
         chernov: Default::default(),
         seed: None,
         selective,
+        tuning: Default::default(),
     }
 }
 
