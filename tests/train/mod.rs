@@ -182,7 +182,7 @@ fn a_relative_must_share_the_board() {
 
 const RECIPE: &str = "enough = 15\ngate-elo = 100\n[[stage]]\nwindow = 1\ngate-pairs = 4\n\
     selfplay = { games = 200, nodes = 20, endings = 0.5 }\n\
-    fit = { epochs = 1, rate = 0.003, result-weight = 0.25, width = 512 }\n";
+    fit = { epochs = 1, rate = 0.003, result-weight = 0.25, width = 512, phases = 2 }\n";
 const CAMPAIGN: &str = "train campaign --games russian,english --from nothing --recipe recipe.toml";
 
 #[test]
@@ -254,6 +254,7 @@ fn a_faulty_recipe_is_refused_with_its_key() {
         ("0.003", "3", "stage 1: rate has to be from 0 to 1"),
         ("window = 1", "window = 0", "stage 1: window"),
         ("512", "300", "stage 1: width"),
+        ("phases = 2", "phases = 3", "stage 1: phases"),
     ] {
         scratch.write("recipe.toml", RECIPE.replace(sound, faulty));
         assert_has(

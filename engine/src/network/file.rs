@@ -14,8 +14,8 @@ pub(crate) const FORMAT: Format = Format {
 pub(super) const MISFIT: ContainerError = ContainerError::Damaged("its size does not fit its game");
 
 /// The numbers with which format 2 states its shape.
-fn sizes(inputs: usize, width: usize) -> Vec<u8> {
-    let sizes = [inputs, width, MIDDLE, TOP, HEADS];
+fn sizes(shape: &Shape) -> Vec<u8> {
+    let sizes = [shape.rows(), shape.width, MIDDLE, TOP, HEADS];
     Vec::from_iter(sizes.into_iter().flat_map(|it| (it as u16).to_le_bytes()))
 }
 
@@ -25,20 +25,19 @@ impl Network {
         version: u8,
         contents: &[u8],
     ) -> Result<Self, ContainerError> {
-        let (width, contents) = match (version, contents) {
-            (1, _) => (BLOCK, contents),
-            (_, &[_, _, low, high, ..]) => {
-                let width = u16::from_le_bytes([low, high]).into();
-                (
-                    width,
-                    contents
-                        .strip_prefix(&*sizes(inputs, width))
-                        .ok_or(MISFIT)?,
-                )
+        let shape = match (version, contents.as_chunks().0) {
+            (1, _) => Shape::new(inputs, BLOCK, 1),
+            (_, &[rows, width, ..]) => {
+                let [rows, width] = [rows, width].map(|it| usize::from(u16::from_le_bytes(it)));
+                Shape::new(inputs, width, rows / inputs)
             }
-            _ => return Err(MISFIT),
+            _ => None,
         };
-        let shape = Shape::new(inputs, width).ok_or(MISFIT)?;
+        let shape = shape.ok_or(MISFIT)?;
+        let contents = match version {
+            1 => contents,
+            _ => contents.strip_prefix(&*sizes(&shape)).ok_or(MISFIT)?,
+        };
         let (logit_value, planes) = contents.split_first_chunk().ok_or(MISFIT)?;
         let mut parameters = Parameters::zero(shape);
         for (value, weight) in parameters
@@ -52,10 +51,9 @@ impl Network {
     }
 
     pub(crate) fn encode(&self) -> Vec<u8> {
-        let Shape { inputs, width, .. } = *self.parameters.shape();
         let weights = fold(self.parameters.values().iter().copied());
         [
-            &sizes(inputs, width),
+            &sizes(self.shape()),
             &self.logit_value.to_le_bytes()[..],
             &weights,
         ]

@@ -23,8 +23,9 @@ impl Network {
     /// The value for the mover when these inputs are on, with a man at about 100.
     pub(crate) fn evaluate(&self, inputs: &[u16], head: usize) -> i32 {
         let mut accumulator = Accumulator::new(self);
+        let first = self.shape().phase(head) * self.shape().inputs;
         accumulator.update(Baseline, self, || {
-            inputs.iter().map(|&on| [self.no_input(), on.into()])
+            (inputs.iter()).map(|&on| [self.no_input(), first + usize::from(on)])
         });
         accumulator.value(Baseline, self, head)
     }
@@ -40,7 +41,7 @@ impl Accumulator {
         }
     }
 
-    /// Switches the first input of each pair off and the second on. The pairs are listed anew for
+    /// Switches the first row of each pair off and the second on. The pairs are listed anew for
     /// each block, since a block fills the registers.
     #[inline(always)]
     pub(crate) fn update<I: Iterator<Item = [usize; 2]>>(

@@ -38,11 +38,13 @@ pub struct Shape {
     pub inputs: usize,
     /// The units of the wide layer, a multiple of [`BLOCK`].
     pub width: usize,
-    /// By input and wide unit.
+    /// The copies of the inputs' weights: 1, 2 or 4. Each serves as many of the heads.
+    pub phases: usize,
+    /// By phase, input and wide unit.
     pub wide: Span,
     /// By wide unit.
     pub wide_bias: Span,
-    /// By input.
+    /// By phase and input.
     pub direct: Span,
     /// The layers of each head.
     pub heads: [HeadShape; HEADS],
@@ -68,9 +70,11 @@ pub struct HeadShape {
 }
 
 impl Shape {
-    /// Lays out a network. `None` unless `width` is a multiple of [`BLOCK`] up to [`MAX_WIDTH`].
-    pub fn new(inputs: usize, width: usize) -> Option<Self> {
-        if !(1..=MAX_WIDTH).contains(&width) || !width.is_multiple_of(BLOCK) {
+    /// Lays out a network. `None` unless `width` is a multiple of [`BLOCK`] up to [`MAX_WIDTH`], and
+    /// `phases` divides [`HEADS`].
+    pub fn new(inputs: usize, width: usize, phases: usize) -> Option<Self> {
+        let is_whole = width.is_multiple_of(BLOCK) && HEADS.is_multiple_of(phases);
+        if !(1..=MAX_WIDTH).contains(&width) || !is_whole {
             return None;
         }
         let mut end = 0;
@@ -79,7 +83,8 @@ impl Shape {
             let start = end - len;
             Span { start, len }
         };
-        let (wide, wide_bias, direct) = (next(inputs * width), next(width), next(inputs));
+        let rows = phases * inputs;
+        let (wide, wide_bias, direct) = (next(rows * width), next(width), next(rows));
         let middles: [Span; HEADS] = from_fn(|_| next(MIDDLE * width / 2));
         let heads = middles.map(|middle| HeadShape {
             middle,
@@ -92,12 +97,25 @@ impl Shape {
         Some(Self {
             inputs,
             width,
+            phases,
             wide,
             wide_bias,
             direct,
             heads,
             len: end,
         })
+    }
+
+    /// The rows of the wide layer: one for each input in each phase.
+    #[inline(always)]
+    pub fn rows(&self) -> usize {
+        self.phases * self.inputs
+    }
+
+    /// The phase whose weights feed a head.
+    #[inline(always)]
+    pub fn phase(&self, head: usize) -> usize {
+        head * self.phases / HEADS
     }
 }
 

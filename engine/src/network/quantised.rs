@@ -3,13 +3,13 @@
 use std::fmt;
 
 use super::head::{Head, Units};
-use super::parameters::{BLOCK, HEADS, ONE, Parameters, WEIGHT_LIMIT};
+use super::parameters::{BLOCK, HEADS, ONE, Parameters, Shape, WEIGHT_LIMIT};
 
 pub(crate) struct Network {
     pub(super) parameters: Parameters<i16>,
-    /// By block and input. The last input of each has no weights: see [`Self::no_input`].
+    /// By block, phase and input. The last row of each block has no weights: see [`Self::no_input`].
     pub(super) wide: Vec<Vec<Units>>,
-    /// By input, with that last one too.
+    /// By phase and input, with that last row too.
     pub(super) direct: Vec<i16>,
     pub(super) heads: [Head; HEADS],
     /// The score that one unit of output is worth, chosen to put a man near 100.
@@ -27,7 +27,7 @@ impl Eq for Network {}
 
 impl fmt::Debug for Network {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Network({} inputs)", self.no_input())
+        write!(f, "Network({} inputs)", self.shape().inputs)
     }
 }
 
@@ -60,9 +60,14 @@ impl Network {
             .map(|weight| f32::from(weight) / f32::from(ONE))
     }
 
-    /// An input whose weights are all zero. It fills the gap when more inputs go off than on.
+    #[inline(always)]
+    pub(crate) fn shape(&self) -> &Shape {
+        self.parameters.shape()
+    }
+
+    /// A row whose weights are all zero. It fills the gap when more inputs go off than on.
     #[inline(always)]
     pub(crate) fn no_input(&self) -> usize {
-        self.parameters.shape().inputs
+        self.shape().rows()
     }
 }

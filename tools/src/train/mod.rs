@@ -117,7 +117,7 @@ struct AmountFlags {
     /// The share of games whose ending is played a second time, from 0 to 1
     #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = fraction)]
     endings: f32,
-    /// Endgame tables, which then give the result of each position that is in them or leads there
+    /// Endgame tables, for the players to search with and to judge the results
     #[arg(long, value_name = "DIR")]
     tablebase_path: Option<PathBuf>,
 }
@@ -136,6 +136,9 @@ struct ScheduleFlags {
     /// The units of the wide layer, a multiple of 256 [default: as in the weights to start with]
     #[arg(long, value_name = "N")]
     width: Option<usize>,
+    /// The phases of the game with a wide layer each: 1, 2 or 4 [default: as in the weights to start with]
+    #[arg(long, value_name = "N")]
+    phases: Option<usize>,
 }
 
 fn fraction(text: &str) -> Result<f32, &'static str> {
@@ -163,6 +166,7 @@ impl From<ScheduleFlags> for Schedule {
             rate: flags.rate,
             result_weight: flags.result_weight,
             width: flags.width,
+            phases: flags.phases,
         }
     }
 }

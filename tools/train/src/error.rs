@@ -38,6 +38,10 @@ pub enum TrainError {
     NoTables(PathBuf, &'static str),
     #[error("the width has to be a multiple of 256, from {least} to {MAX_WIDTH}")]
     Width { least: usize },
+    #[error(
+        "the phases have to be 1, 2 or 4, and at least the {least} of the weights to start with"
+    )]
+    Phases { least: usize },
     #[error("there is no stage {0}: the recipe has {1}")]
     NoStage(usize, usize),
     #[error("{0}")]

@@ -91,10 +91,14 @@ fn flaw_of(stage: &Stage) -> Option<String> {
     let count = counts
         .iter()
         .find(|it| !(1..=1_000_000_000).contains(&it.1));
-    let width = fit.width.filter(|&it| Shape::new(1, it).is_none());
+    let width = fit.width.filter(|&it| Shape::new(1, it, 1).is_none());
+    let phases = fit
+        .phases
+        .filter(|&it| Shape::new(1, MAX_WIDTH, it).is_none());
     (share.map(|it| format!("{} has to be from 0 to 1", it.0)))
         .or(count.map(|it| format!("{} has to be from 1 to a billion", it.0)))
         .or(width.map(|_| format!("width has to be a multiple of 256 up to {MAX_WIDTH}")))
+        .or(phases.map(|_| "phases has to be 1, 2 or 4".to_owned()))
 }
 
 #[cfg(test)]

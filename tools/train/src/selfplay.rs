@@ -35,7 +35,7 @@ pub struct Amount {
     pub nodes: u64,
     /// The share of games whose ending is played a second time, from 0 to 1.
     pub endings: f32,
-    /// A folder of endgame tables, which give the result of each position that is in them or leads there.
+    /// A folder of endgame tables, for the players to search with and to judge the results.
     pub tablebase_path: Option<PathBuf>,
 }
 

@@ -39,4 +39,6 @@ pub struct Schedule {
     pub result_weight: f32,
     /// The units of the wide layer, if there are to be more than in the weights to start with.
     pub width: Option<usize>,
+    /// The same for the phases of the game, each of which has its own wide layer.
+    pub phases: Option<usize>,
 }

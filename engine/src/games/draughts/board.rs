@@ -93,7 +93,12 @@ impl Board {
     }
 
     pub(crate) fn square_count(&self) -> u8 {
-        (self.columns * self.rows).div_ceil(self.spacing())
+        self.squares_in(self.rows)
+    }
+
+    /// The squares that are played on in so many rows at a side's own edge.
+    pub(crate) fn squares_in(&self, rows: u8) -> u8 {
+        (self.columns * rows).div_ceil(self.spacing())
     }
 
     pub(crate) fn squares(&self) -> impl Iterator<Item = Square> + use<> {

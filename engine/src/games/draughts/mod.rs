@@ -43,5 +43,5 @@ pub use movement::Movement;
 pub use notation::Route;
 pub use playable::DraughtsTables;
 pub(crate) use rules::Draughts;
-pub use trained_eval::MAX_INPUTS;
+pub use trained_eval::{MAX_INPUTS, opponents_input};
 pub use variant::{Priority, Promotion, Variant};

@@ -16,6 +16,11 @@ const KINDS: usize = 4;
 /// The inputs of the largest board, which has 100 squares.
 pub const MAX_INPUTS: usize = KINDS * 100;
 
+/// The input, of so many, that a piece turns on when the other side is to move.
+pub fn opponents_input(input: usize, inputs: usize) -> usize {
+    inputs - KINDS - input / KINDS * KINDS + (input + 2) % KINDS
+}
+
 /// By seat and bit: the first input of that square.
 type Places = [[u16; 128]; 2];
 
@@ -71,9 +76,9 @@ pub(crate) struct TrainedEval<'a, B> {
     places: Places,
     /// By number of pieces.
     heads: [u8; MAX_INPUTS / KINDS + 1],
-    /// By seat: the position last evaluated with it to move. Search visits close relatives in turn,
+    /// By phase and seat: the position last evaluated with it to move. Search visits close relatives in turn,
     /// so only a few squares differ from the next one.
-    latest: [(Position<B>, Accumulator); 2],
+    latest: Vec<[(Position<B>, Accumulator); 2]>,
     widest: Option<Widest>,
 }
 
@@ -88,7 +93,7 @@ impl<'a, B: Bits> TrainedEval<'a, B> {
         Self {
             places: rules.places(),
             heads: std::array::from_fn(|pieces| rules.variant.head(pieces) as u8),
-            latest: [empty(0), empty(1)],
+            latest: vec![[empty(0), empty(1)]; network.shape().phases],
             widest: Widest::detect(),
             network,
         }
@@ -107,7 +112,10 @@ impl<'a, B: Bits> TrainedEval<'a, B> {
         cpu.run(
             #[inline(always)]
             move || {
-                let (latest, accumulator) = &mut self.latest[position.mover()];
+                let head = self.heads[position.occupied().count() as usize].into();
+                let phase = self.network.shape().phase(head);
+                let first = phase * self.network.shape().inputs;
+                let (latest, accumulator) = &mut self.latest[phase][position.mover()];
                 let places = &self.places[position.mover()];
                 let changed = (latest.own ^ position.own)
                     | (latest.enemy ^ position.enemy)
@@ -126,16 +134,19 @@ impl<'a, B: Bits> TrainedEval<'a, B> {
                                 let (off, on) = (off.next(), on.next());
                                 off.or(on)?;
                                 Some([
-                                    off.map_or(none, |bit| input(places, before, bit).into()),
-                                    on.map_or(none, |bit| input(places, position, bit).into()),
+                                    off.map_or(none, |bit| {
+                                        first + usize::from(input(places, before, bit))
+                                    }),
+                                    on.map_or(none, |bit| {
+                                        first + usize::from(input(places, position, bit))
+                                    }),
                                 ])
                             },
                         )
                     },
                 );
                 *latest = *position;
-                let head = self.heads[position.occupied().count() as usize];
-                accumulator.value(cpu, self.network, head.into())
+                accumulator.value(cpu, self.network, head)
             },
         )
     }
@@ -155,11 +166,12 @@ mod tests {
     use crate::network::{Parameters, Shape};
 
     /// Compares, along random games, with a fresh start and with the portable code.
-    fn check<F: Family>(game: &str, width: usize) {
+    fn check<F: Family>(game: &str, width: usize, phases: usize) {
         let variant = Variant::named(game).unwrap();
         let rules = Draughts::<F>::new(variant, DrawRules::None);
         let mut random = ChaCha8Rng::seed_from_u64(1);
-        let mut parameters = Parameters::zero(Shape::new(variant.input_count(), width).unwrap());
+        let mut parameters =
+            Parameters::zero(Shape::new(variant.input_count(), width, phases).unwrap());
         parameters
             .values_mut()
             .fill_with(|| random.random_range(-0.3..0.3));
@@ -173,6 +185,12 @@ mod tests {
             let plain = network.evaluate(&inputs, variant.head(inputs.len()));
             let avx2 = Modern::detect().map_or(plain, |cpu| fresh().evaluate_on(cpu, &position));
             assert_eq!([value, avx2], [plain; 2], "{game} {position:?}");
+            let Position {
+                own, enemy, kings, ..
+            } = position;
+            let passed = rules.inputs(&Position::new(enemy, own, kings, 1 - position.mover()));
+            let turn = |&it: &u16| opponents_input(it.into(), variant.input_count()) as u16;
+            assert_eq!(Vec::from_iter(inputs.iter().map(turn)), passed);
 
             let mut moves = Vec::new();
             rules.moves(&position, &mut moves);
@@ -185,8 +203,8 @@ mod tests {
 
     #[test]
     fn updates_and_vector_code_give_the_networks_value() {
-        check::<family::Flying>("international", 256);
-        check::<family::Wide>("canadian", 768);
-        check::<family::Turkish>("turkish", 512);
+        check::<family::Flying>("international", 256, 4);
+        check::<family::Wide>("canadian", 768, 1);
+        check::<family::Turkish>("turkish", 512, 2);
     }
 }

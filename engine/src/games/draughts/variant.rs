@@ -219,20 +219,11 @@ impl Variant {
 
     /// Where the sides start unequal, their mean.
     pub(crate) fn men_per_side(&self) -> u8 {
-        let is_counted = |square| match self.start {
-            Start::Rows(first, last) => {
-                (first..=last).contains(&self.board.coordinates_for(self.first_mover, square).1)
-            }
-            Start::Pieces(pieces) => pieces[usize::from(square) - 1].is_some(),
-        };
-        let count = self
-            .board
-            .squares()
-            .filter(|&square| is_counted(square))
-            .count() as u8;
         match self.start {
-            Start::Rows(..) => count,
-            Start::Pieces(_) => count.div_ceil(2),
+            Start::Rows(first, last) => {
+                self.board.squares_in(last + 1) - self.board.squares_in(first)
+            }
+            Start::Pieces(pieces) => pieces.iter().flatten().count().div_ceil(2) as u8,
         }
     }
 }

@@ -259,8 +259,7 @@ impl Theory<Position, u16> for Hex {
         random: &mut Random,
         owners: &mut Owners,
     ) -> Option<Seat> {
-        (!self.is_rex && !self.may_swap(position))
-            .then(|| playout::run(self, position, random, owners))
+        (!self.may_swap(position)).then(|| playout::run(self, position, random, owners))
     }
 
     fn solver(&self, bytes: usize) -> Option<Box<dyn Solver<Position, u16> + '_>> {

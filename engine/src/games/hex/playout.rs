@@ -1,4 +1,4 @@
-//! Random games, in which a player answers an intrusion into a bridge.
+//! Random games, in which a player of Hex answers an intrusion into a bridge.
 
 use rand::Rng;
 
@@ -7,7 +7,7 @@ use crate::game::{Owners, Random, Seat};
 
 const EMPTY: u8 = 2;
 
-/// Fills the board, and gives the winner.
+/// Fills the board, and gives the winner. Only one colour connects, so the order does not matter.
 pub(super) fn run(
     hex: &Hex,
     position: &Position,
@@ -43,9 +43,14 @@ pub(super) fn run(
         stones[colour] |= Cells::of(cell);
         owners[cell] = Hex::seat(position, colour) as u8;
         colour = 1 - colour;
-        reply = saving_cell(&board.rings[cell], &colours, colour as u8, dice % 6);
+        if !hex.is_rex {
+            reply = saving_cell(&board.rings[cell], &colours, colour as u8, dice % 6);
+        }
     }
-    Hex::seat(position, usize::from(!board.is_connected(0, stones[0])))
+    Hex::seat(
+        position,
+        usize::from(board.is_connected(0, stones[0]) == hex.is_rex),
+    )
 }
 
 /// An empty cell of the ring that lies between two of `colour`, looking from `start` on.

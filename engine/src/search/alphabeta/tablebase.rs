@@ -21,9 +21,10 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
             return None;
         }
         let mut stored = prober.tablebase.stored(position, Measure::Outcome, false);
-        // A read takes as long as dozens of nodes, which a leaf is not worth. Inside the tables,
-        // though, a leaf without its result would spoil every value above it.
-        if stored.is_none() && (depth > 0 || !prober.ends_lines) {
+        // A read takes as long as dozens of nodes, which a leaf is not worth when time is short.
+        // Inside the tables, though, a leaf without its result would spoil every value above it.
+        let is_hurried = self.shared.limits.is_timed() && !self.shared.limits.analyse;
+        if stored.is_none() && (depth > 0 || !prober.ends_lines || !is_hurried) {
             stored = prober.tablebase.stored(position, Measure::Outcome, true);
             self.counts.poll_soon();
         }

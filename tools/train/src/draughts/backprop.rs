@@ -9,7 +9,7 @@ use std::hint::black_box;
 use std::ops::Range;
 
 use damka_engine::training::{
-    DIRECT_GAIN, HEADS, MIDDLE, Parameters, Shape, TOP, with_best_instructions,
+    DIRECT_GAIN, HEADS, MIDDLE, Parameters, Shape, TOP, with_widest_vectors,
 };
 
 use super::vectors::{
@@ -70,13 +70,13 @@ impl Examples {
 pub(crate) struct Backprop {
     /// The sum of the gradients since it was last cleared.
     pub(crate) gradient: Parameters<f32>,
-    /// The wide weights, by strip and input.
+    /// The wide weights, by strip and row.
     strips: Vec<Strip>,
     heads: [Head; HEADS],
     /// By strip and example: the activations on the way forwards, and their slopes on the way back.
     wide: Vec<[Strip; GROUP]>,
     pairs: Vec<Strip>,
-    /// By input: the examples of the group that have it and are passed back. The last list has them all.
+    /// By row: the examples of the group that have it and are passed back. The last list has them all.
     users: Vec<Vec<u8>>,
     /// The mean size of the slopes at the output in the last batch, and the sum of those passed over.
     mean_slope: f32,
@@ -109,7 +109,7 @@ impl Backprop {
             heads: Default::default(),
             wide: vec![[Strip::ZERO; GROUP]; shape.width / STRIP],
             pairs: vec![Strip::ZERO; shape.width / STRIP / 2],
-            users: vec![Vec::new(); shape.inputs + 1],
+            users: vec![Vec::new(); shape.rows() + 1],
             mean_slope: 0.0,
             owed: 0.0,
         }
@@ -133,9 +133,9 @@ impl Backprop {
         examples: &Examples,
         mut logits: Option<&mut Vec<f32>>,
     ) -> f64 {
-        with_best_instructions(
+        with_widest_vectors(
             #[inline(always)]
-            || {
+            |_| {
                 self.lay_out(net);
                 let (mut total, mut slopes) = (0.0, 0.0);
                 for group in examples.list.chunks(GROUP) {
@@ -155,12 +155,13 @@ impl Backprop {
                         let Some(at_output) = self.sampled(slope) else {
                             continue;
                         };
-                        self.users[net.shape().inputs].push(nth as u8);
+                        self.users[net.shape().rows()].push(nth as u8);
                         self.tail_backwards(net, nth, example.head, &tail, at_output);
                         let direct = &mut self.gradient[net.shape().direct];
-                        for &input in inputs {
-                            direct[usize::from(input)] += DIRECT_GAIN * at_output;
-                            self.users[usize::from(input)].push(nth as u8);
+                        let first = first_row(net, example.head);
+                        for row in inputs.iter().map(|&it| first + usize::from(it)) {
+                            direct[row] += DIRECT_GAIN * at_output;
+                            self.users[row].push(nth as u8);
                         }
                     }
                     if logits.is_none() {
@@ -226,10 +227,10 @@ impl Backprop {
     #[inline(always)]
     fn wide_forwards(&mut self, net: &Parameters<f32>, group: &[Example], inputs: &[u16]) {
         let biases = net[net.shape().wide_bias].as_chunks::<STRIP>().0;
-        let weights = self.strips.chunks(net.shape().inputs);
+        let weights = self.strips.chunks(net.shape().rows());
         for ((activations, rows), bias) in self.wide.iter_mut().zip(weights).zip(biases) {
             for (Strip(activation), example) in activations.iter_mut().zip(group) {
-                let mut sums = *bias;
+                let (mut sums, rows) = (*bias, &rows[first_row(net, example.head)..]);
                 for &input in &inputs[example.inputs.clone()] {
                     add(&mut sums, &rows[usize::from(input)].0);
                 }
@@ -266,7 +267,10 @@ impl Backprop {
             add_scaled(&mut top, row, unit);
         }
         let top = clipped(top);
-        let (direct, out) = (&net[net.shape().direct], net.array::<TOP>(shape.out));
+        let (direct, out) = (
+            &net[net.shape().direct][first_row(net, head)..],
+            net.array::<TOP>(shape.out),
+        );
         let direct: f32 = inputs.iter().map(|&it| direct[usize::from(it)]).sum();
         let mut eight = [0.0; 8];
         for (top, out) in top.as_chunks::<8>().0.iter().zip(out.as_chunks::<8>().0) {
@@ -349,7 +353,7 @@ impl Backprop {
     fn wide_backwards(&mut self, shape: &Shape) {
         for (strip, slopes) in self.wide.iter().enumerate() {
             for (input, users) in self.users.iter().enumerate().filter(|it| !it.1.is_empty()) {
-                let row = match input < shape.inputs {
+                let row = match input < shape.rows() {
                     true => {
                         &mut self.gradient[shape.wide].as_chunks_mut().0
                             [input * self.wide.len() + strip]
@@ -365,6 +369,12 @@ impl Backprop {
         }
         self.users.iter_mut().for_each(Vec::clear);
     }
+}
+
+/// Where the rows of the phase that feeds a head begin.
+#[inline(always)]
+fn first_row(net: &Parameters<f32>, head: usize) -> usize {
+    net.shape().phase(head) * net.shape().inputs
 }
 
 /// Turns a layer that has a row for each middle unit into one that has a column for each.
@@ -408,13 +418,13 @@ mod tests {
     use super::*;
     use crate::draughts::learner::Learner;
 
-    /// A network of two blocks, and more examples than one group holds.
+    /// A network of two blocks and two phases, and more examples than one group holds.
     fn case() -> (&'static Variant, Parameters<f32>, Examples) {
         let (variant, mut random) = (
             Variant::named("russian").unwrap(),
             ChaCha8Rng::seed_from_u64(5),
         );
-        let mut net = Learner::random(Shape::new(128, 512).unwrap(), &mut random).net;
+        let mut net = Learner::random(Shape::new(128, 512, 2).unwrap(), &mut random).net;
         net.values_mut()
             .iter_mut()
             .for_each(|it| *it += random.random_range(-0.02..0.02));
@@ -464,7 +474,7 @@ mod tests {
 
     #[test]
     fn sampling_keeps_the_sum_of_the_slopes() {
-        let mut backprop = Backprop::new(Shape::new(1, 256).unwrap());
+        let mut backprop = Backprop::new(Shape::new(1, 256, 1).unwrap());
         backprop.mean_slope = 2.0;
         let slopes = [0.5, 0.25, 7.0, 1.0, 0.25].into_iter().cycle().take(300);
         let passed = Vec::from_iter(slopes.filter_map(|it| backprop.sampled(it)));

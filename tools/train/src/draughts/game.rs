@@ -2,7 +2,8 @@
 
 use damka_engine::draughts::Variant;
 use damka_engine::{
-    Control, DrawRules, Engine, GameState, HashError, Limits, MoveId, Score, Seat, Tables, Weights,
+    Control, DrawRules, Engine, GameState, HashError, Limits, MoveId, Probe, Score, Seat, Tables,
+    Weights,
 };
 use rand::Rng;
 use rand::seq::IndexedRandom;
@@ -31,6 +32,12 @@ const UNSEARCHED_PLIES: usize = 2;
 /// An ending is played again from a position that has at most this share of the men at the start.
 const ENDING: f64 = 0.5;
 
+/// The logit of a win that the tables promise. A larger one would leave no room for progress.
+const TABLE_WIN: f32 = 4.0;
+
+/// The share of games that go on once the tables have given their result.
+const PLAYED_ON: f64 = 0.3;
+
 pub(crate) struct Player {
     variant: &'static Variant,
     /// The share of games whose ending is played a second time.
@@ -39,8 +46,10 @@ pub(crate) struct Player {
     start: Box<dyn GameState>,
     limits: Limits,
     logit_value: f32,
-    /// They judge results, but the players do not see them: only search can teach the way to win.
     tables: Option<Tables>,
+    /// It has the tables, and plays until they are reached. Inside them it would make every win look
+    /// alike, and only search can teach the way to win.
+    informed: Option<Engine>,
 }
 
 fn inputs_of(state: &dyn GameState) -> Option<Vec<u16>> {
@@ -88,14 +97,24 @@ impl Player {
         let logit_value = weights
             .as_ref()
             .map_or(SIMPLE_LOGIT_VALUE, Weights::logit_value);
-        let (mut engine, mut limits) = (Engine::new(), Limits::default());
-        engine.set_hash(1 + (nodes / 20_000).min(63) as usize)?;
-        (engine.settings, limits.nodes) = (settings_with(weights), Some(nodes));
+        let engine = |tables| {
+            let mut engine = Engine::new();
+            engine.set_hash(1 + (nodes / 20_000).min(63) as usize)?;
+            engine.settings = settings_with(weights.clone());
+            engine.settings.tables = tables;
+            Ok(engine)
+        };
+        let mut limits = Limits::default();
+        limits.nodes = Some(nodes);
         let start = variant.spec().start(DrawRules::Federation);
         Ok(Self {
             variant,
             endings,
-            engine,
+            engine: engine(None)?,
+            informed: tables
+                .is_some()
+                .then(|| engine(tables.clone()))
+                .transpose()?,
             start,
             limits,
             logit_value,
@@ -107,6 +126,7 @@ impl Player {
     /// its ending is then played again after a random move, since few games get far into one.
     fn play(&mut self, random: &mut impl Rng, replays_ending: bool, samples: &mut Vec<Sample>) {
         self.engine.new_game();
+        self.informed.iter_mut().for_each(Engine::new_game);
         let mut state = self.opening(random, samples);
         self.play_out(&mut *state, random, samples);
         if replays_ending && self.branch(&mut *state, random).is_some() {
@@ -119,6 +139,8 @@ impl Player {
         let pieces = |state: &dyn GameState| {
             (state.draughts()).map_or(0, |it| it.setup().squares.iter().flatten().count())
         };
+        // What the tables know needs no second game.
+        while self.probe(state).is_some() && state.undo() {}
         let (most, mut earlier) = (
             (pieces(&*self.start) as f64 * ENDING) as usize,
             state.fork(),
@@ -142,6 +164,7 @@ impl Player {
     ) {
         let mut seats = Vec::new();
         let mut hopeless_plies = 0;
+        let ends_in_tables = self.tables.is_some() && !random.random_bool(PLAYED_ON);
         let winner = loop {
             if let Some(outcome) = state.outcome() {
                 break outcome.payoffs.iter().position(|&payoff| payoff > 0.5);
@@ -151,12 +174,11 @@ impl Player {
             if let Some(inputs) = inputs_of(&*state) {
                 samples.push(Sample::new(&inputs, logit));
                 seats.push(seat);
-                if let Some(probe) = self
-                    .tables
-                    .as_ref()
-                    .and_then(|tables| tables.probe(&*state))
-                {
+                if let Some(probe) = self.probe(state) {
                     settle(samples, &mut seats, probe.winner);
+                    if ends_in_tables {
+                        return;
+                    }
                 }
             }
             hopeless_plies = if logit.abs() > HOPELESS.0 {
@@ -212,18 +234,28 @@ impl Player {
         state
     }
 
+    fn probe(&self, state: &dyn GameState) -> Option<Probe> {
+        self.tables.as_ref()?.probe(state)
+    }
+
     /// The best move of a game that is not over, and its logit.
     fn think(&mut self, state: &dyn GameState) -> (MoveId, f32) {
         let mut limits = self.limits.clone();
         if state.legal_moves().len() == 1 && inputs_of(state).is_none() {
             limits.depth = Some(1);
         }
-        let report = self
-            .engine
-            .search(state, &limits, &Control::new(), &mut |_| {});
+        let is_outside = self.probe(state).is_none();
+        let informed = self.informed.as_mut().filter(|_| is_outside);
+        let report = (informed.unwrap_or(&mut self.engine)).search(
+            state,
+            &limits,
+            &Control::new(),
+            &mut |_| {},
+        );
         let line = &report.lines[0];
         let logit = match line.score {
             Score::Eval(score) => score as f32 / self.logit_value,
+            Score::Table(score) => TABLE_WIN.copysign(score as f32),
             Score::Loss(_) => f32::NEG_INFINITY,
             _ => f32::INFINITY,
         };

@@ -5,11 +5,12 @@ use std::path::Path;
 
 use damka_engine::draughts::Variant;
 use damka_engine::training::{
-    Format, MIDDLE, Parameters, Shape, WEIGHT_LIMIT, with_best_instructions,
+    Format, HEADS, Parameters, Shape, WEIGHT_LIMIT, with_best_instructions,
 };
 use damka_files::{FileError, Kind};
 use rand::Rng;
 
+use super::growth;
 use crate::error::TrainError;
 
 const MEAN_DECAY: f32 = 0.9;
@@ -74,38 +75,12 @@ impl Learner {
         Self::new(net)
     }
 
-    /// Adds wide units, which lead nowhere yet, so that the network's values stay the same.
-    pub(crate) fn widened(self, shape: Shape, random: &mut impl Rng) -> Self {
-        let (old, from) = (&self.net, *self.net.shape());
-        if from == shape {
-            return self;
+    /// Goes on with a larger network, which starts with the same values.
+    pub(crate) fn grown(self, shape: Shape, random: &mut impl Rng) -> Self {
+        match *self.net.shape() == shape {
+            true => self,
+            false => Self::new(growth::grow(&self.net, Self::random(shape, random).net)),
         }
-        let mut net = Self::random(shape, random).net;
-        let mut spans = vec![
-            (shape.wide, from.wide, shape.inputs),
-            (shape.wide_bias, from.wide_bias, 1),
-            (shape.direct, from.direct, 1),
-        ];
-        for (new, old) in shape.heads.into_iter().zip(from.heads) {
-            net[new.middle].fill(0.0);
-            spans.extend([
-                (new.middle, old.middle, MIDDLE),
-                (new.middle_bias, old.middle_bias, 1),
-                (new.top, old.top, 1),
-            ]);
-            spans.extend([
-                (new.top_bias, old.top_bias, 1),
-                (new.out, old.out, 1),
-                (new.out_bias, old.out_bias, 1),
-            ]);
-        }
-        for (target, source, rows) in spans {
-            let (long, short) = (net[target].len() / rows, old[source].len() / rows);
-            for (target, source) in net[target].chunks_mut(long).zip(old[source].chunks(short)) {
-                target[..short].copy_from_slice(source);
-            }
-        }
-        Self::new(net)
     }
 
     /// Moves the network against the sum of `gradients`, and clears those.
@@ -162,10 +137,13 @@ impl Learner {
             .0
             .iter()
             .map(|it| u32::from_le_bytes(*it));
-        let shape =
-            (words.next()).and_then(|width| Shape::new(variant.input_count(), width as usize));
+        let width = words.next().unwrap_or(0) as usize;
+        // The length tells the number of phases.
+        let shape = (1..=HEADS)
+            .filter_map(|phases| Shape::new(variant.input_count(), width, phases))
+            .find(|shape| words.len() == 1 + 3 * shape.len);
         let (shape, steps) = (shape.zip(words.next()))
-            .filter(|(shape, _)| game == variant.identity() && words.len() == 3 * shape.len)
+            .filter(|_| game == variant.identity())
             .ok_or_else(|| {
                 TrainError::unusable(path)(format!("it is no checkpoint of {}", variant.name()))
             })?;
@@ -194,23 +172,29 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_wider_network_starts_with_the_same_values() {
-        let variant = Variant::named("russian").unwrap();
-        let narrow = Weights::shipped(&variant.spec()).unwrap();
-        let shape = Shape::new(128, narrow.parameters().unwrap().shape().width + 512).unwrap();
-        let wide = Learner::new(narrow.parameters().unwrap())
-            .widened(shape, &mut ChaCha8Rng::seed_from_u64(1));
-        let wide = Weights::quantise(variant, &wide.net, narrow.logit_value() as u16);
-        for count in 2..24 {
-            let inputs = Vec::from_iter((0..count).map(|it| 5 * it));
-            assert_eq!(wide.evaluate(&inputs), narrow.evaluate(&inputs));
+    fn a_larger_network_starts_with_the_same_values() {
+        let (variant, random) = (
+            Variant::named("russian").unwrap(),
+            &mut ChaCha8Rng::seed_from_u64(1),
+        );
+        let mut learner = Learner::random(Shape::new(128, 256, 2).unwrap(), random);
+        let small = Weights::quantise(variant, &learner.net, 1_000);
+        for (width, phases) in [(512, 2), (512, 4), (1_024, 4)] {
+            learner = learner.grown(Shape::new(128, width, phases).unwrap(), random);
+            let large =
+                Weights::from_bytes(&Weights::quantise(variant, &learner.net, 1_000).to_bytes())
+                    .unwrap();
+            for count in 2..24 {
+                let inputs = Vec::from_iter((0..count).map(|it| 5 * it));
+                assert_eq!(large.evaluate(&inputs), small.evaluate(&inputs));
+            }
         }
     }
 
     #[test]
     fn a_checkpoint_holds_the_optimiser_too() {
         let (shape, random) = (
-            Shape::new(128, 256).unwrap(),
+            Shape::new(128, 256, 2).unwrap(),
             &mut ChaCha8Rng::seed_from_u64(1),
         );
         let mut learner = Learner::random(shape, random);

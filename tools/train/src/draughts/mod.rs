@@ -2,6 +2,7 @@
 
 mod backprop;
 mod game;
+mod growth;
 mod learner;
 mod sample;
 mod student;

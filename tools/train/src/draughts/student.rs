@@ -94,16 +94,23 @@ impl DraughtsStudent {
                 .and_then(|it| it.parameters())
                 .map(Learner::new),
         };
-        let least = start.as_ref().map_or(BLOCK, |it| it.net.shape().width);
-        let shape = Shape::new(variant.input_count(), schedule.width.unwrap_or(least));
-        let shape = shape
-            .filter(|it| it.width >= least)
-            .ok_or(TrainError::Width { least })?;
+        let least = start.as_ref().map(|it| *it.net.shape());
+        let (width, phases) = least.map_or((BLOCK, 1), |it| (it.width, it.phases));
+        let shape = Shape::new(
+            variant.input_count(),
+            schedule.width.unwrap_or(width),
+            phases,
+        )
+        .filter(|it| it.width >= width)
+        .ok_or(TrainError::Width { least: width })?;
+        let shape = Shape::new(shape.inputs, shape.width, schedule.phases.unwrap_or(phases))
+            .filter(|it| it.phases >= phases)
+            .ok_or(TrainError::Phases { least: phases })?;
         Ok(Self {
             variant,
             result_weight: schedule.result_weight,
             learner: match start {
-                Some(learner) => learner.widened(shape, random),
+                Some(learner) => learner.grown(shape, random),
                 None => Learner::random(shape, random),
             },
             shares: (0..trainer.threads)

@@ -58,6 +58,8 @@ impl HexStudent {
     ) -> Result<Self, TrainError> {
         if schedule.width.is_some() {
             return Err(TrainError::NotForHex("--width"));
+        } else if schedule.phases.is_some() {
+            return Err(TrainError::NotForHex("--phases"));
         }
         let start = (trainer.from.load(trainer.pupil)?).and_then(|it| it.hex_parameters().cloned());
         let net = start.unwrap_or_else(|| random_network(BLOCKS, random));
