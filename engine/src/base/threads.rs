@@ -4,17 +4,10 @@
 pub(crate) type Work<'a> = Box<dyn FnOnce() + Send + 'a>;
 
 /// Runs each helper in a thread of its own and `lead` in this one, and waits for them all.
-pub(crate) fn with_helpers(
-    helpers: Vec<Work<'_>>,
-    stack_bytes: Option<usize>,
-    lead: &mut dyn FnMut(),
-) {
+pub(crate) fn with_helpers(helpers: Vec<Work<'_>>, stack_bytes: usize, lead: &mut dyn FnMut()) {
     let ended = crossbeam::scope(|scope| {
         for helper in helpers {
-            let builder = match stack_bytes {
-                Some(bytes) => scope.builder().stack_size(bytes),
-                None => scope.builder(),
-            };
+            let builder = scope.builder().stack_size(stack_bytes);
             // If the system refuses a thread, the others do the work.
             let _ = builder.spawn(|_| helper());
         }

@@ -15,7 +15,7 @@ use crate::search::endgame::Proofs;
 use crate::search::level::Handicap;
 use crate::search::transposition::{HashError, HashTable};
 use crate::search::tree::Tree;
-use crate::search::{Algorithm, Control, Job, Limits, Report, TreeMemory};
+use crate::search::{Algorithm, Control, Helpers, Job, Limits, Report, TreeMemory};
 
 /// With alpha-beta at its leaves, best-first search takes one part in so many of the hash table's
 /// memory for its graph. The leaves grow with the search, so it needs little.
@@ -44,6 +44,7 @@ pub struct Engine {
     /// They borrow their memory from the table.
     pub(super) trees: TreeMemory,
     threads: Vec<ThreadData>,
+    helpers: Helpers,
     proofs: Proofs,
     notes: Option<Box<dyn Any + Send + Sync>>,
     context: Option<Context>,
@@ -64,6 +65,7 @@ impl Engine {
             hash_mib: None,
             trees: TreeMemory::default(),
             threads: Vec::new(),
+            helpers: Helpers::default(),
             proofs: Proofs::default(),
             notes: None,
             context: None,
@@ -134,6 +136,7 @@ impl Engine {
         };
         self.threads
             .resize_with(settings.threads.clamp(1, MAX_THREADS), ThreadData::default);
+        self.helpers.resize(self.threads.len() - 1);
         self.share_memory(context.algorithm, self.settings.has_priors(game));
         if self.context.as_ref() != Some(&context) {
             self.forget();
@@ -188,6 +191,7 @@ impl Engine {
             hash_table: self.hash_table.begin_search(),
             mates: self.mates.as_ref(),
             threads: &mut self.threads,
+            helpers: &self.helpers,
             trees: &mut self.trees,
         };
         let tables = self.settings.tables.as_ref().filter(|_| handicap.is_none());

@@ -6,6 +6,7 @@ mod budget;
 pub(crate) mod chernov;
 mod control;
 pub(crate) mod endgame;
+mod helpers;
 pub(crate) mod level;
 mod limits;
 pub(crate) mod mcts;
@@ -22,6 +23,7 @@ pub(crate) mod value;
 
 pub(crate) use budget::Budget;
 pub use control::Control;
+pub(crate) use helpers::Helpers;
 pub use level::MAX_LEVEL;
 pub use limits::{Clock, Limits, MAX_DEPTH, MAX_MOVES};
 pub(crate) use memory::TreeMemory;
@@ -47,6 +49,7 @@ pub(crate) struct Job<'a> {
     pub(crate) mates: Option<&'a alphabeta::ProvenMates>,
     /// There is one for each thread.
     pub(crate) threads: &'a mut [alphabeta::ThreadData],
+    pub(crate) helpers: &'a Helpers,
     pub(crate) trees: &'a mut TreeMemory,
 }
 

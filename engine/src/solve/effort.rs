@@ -146,7 +146,7 @@ pub(crate) fn on_large_stacks<T: Send>(
         })
     };
     let helpers = vec![alive; threads].into_iter().map(helper).collect();
-    with_helpers(helpers, Some(STACK_BYTES), &mut || {
+    with_helpers(helpers, STACK_BYTES, &mut || {
         while (ended.recv_timeout(Duration::from_millis(100))).is_err_and(|it| it.is_timeout()) {
             meanwhile();
         }

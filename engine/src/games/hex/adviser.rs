@@ -85,6 +85,7 @@ pub(super) fn search<const N: usize>(
         .map(|it| it as &mut dyn Adviser)
         .collect();
     let report = follow_advice(
+        job.helpers,
         advisers,
         graph,
         (job.limits, job.settings.multi_pv, meter),

@@ -1,7 +1,7 @@
 //! Iterative-deepening alpha-beta, on any number of threads.
 //!
 //! The threads search the same tree and share nothing but the hash table (Lazy SMP). The first one
-//! keeps the time, reports, and gives the result.
+//! keeps the time and reports. The result is that of the thread that has got deepest.
 //!
 //! | File | Job |
 //! |---|---|
@@ -28,10 +28,12 @@ mod worker;
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
+use parking_lot::Mutex;
+
 use super::level::Handicap;
 use super::transposition::SharedTable;
-use super::{Job, Limits, Meter, Report, Tuning};
-use crate::base::threads::{Work, with_helpers};
+use super::{Job, Limits, Meter, Report, Score, Tuning};
+use crate::base::threads::Work;
 use eval_cache::EvalCache;
 pub(crate) use explorer::{Explorable, Explorer, Subject, line_key};
 use history::History;
@@ -95,23 +97,59 @@ impl<'a> Shared<'a> {
 pub(crate) fn search(subject: &dyn Explorable, job: Job<'_>) -> Report {
     let shared = &Shared::new(&job);
     let (leader, helpers) = (job.threads.split_first_mut()).expect("an engine has a thread");
+    let deepest = &Mutex::new(Report::default());
     let help = |(index, data)| -> Work<'_> {
-        Box::new(move || Root::new(subject.explorer(shared, data), shared).help(index))
+        Box::new(move || Root::new(subject.explorer(shared, data), shared).help(index, deepest))
     };
     let mut report = Report::default();
-    with_helpers(
-        helpers.iter_mut().enumerate().map(help).collect(),
-        None,
-        &mut || {
-            let root = Root::new(subject.explorer(shared, leader), shared);
-            report = root.lead(job.settings.multi_pv, job.progress);
-            shared.finish();
-        },
-    );
+    let work = helpers.iter_mut().enumerate().map(help).collect();
+    job.helpers.run(work, &mut || {
+        let root = Root::new(subject.explorer(shared, leader), shared);
+        report = root.lead(job.settings.multi_pv, job.progress);
+        shared.finish();
+    });
+    // A helper has only one line, and knows nothing of a limit on depth.
+    if report.lines.len() == 1 && job.limits.depth.is_none() && job.mates.is_none() {
+        report = better_informed(report, std::mem::take(&mut deepest.lock()));
+    }
     Report {
         nodes: shared.nodes.load(Relaxed),
         table_hits: shared.table_hits.load(Relaxed),
         elapsed: job.control.elapsed(),
         ..report
+    }
+}
+
+/// The deeper report, unless that would give up an end of the game which the leader has found.
+fn better_informed(leader: Report, helper: Report) -> Report {
+    let has_end = matches!(leader.lines[0].score, Score::Win(_) | Score::Loss(_));
+    if helper.depth > leader.depth && !has_end {
+        helper
+    } else {
+        leader
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::Line;
+
+    #[test]
+    fn a_deeper_helper_overrules_all_but_a_forced_end() {
+        let report = |depth, score| Report {
+            depth,
+            lines: vec![Line {
+                score,
+                moves: Vec::new(),
+            }],
+            ..Report::default()
+        };
+        let chosen = |depth, score| {
+            better_informed(report(depth, score), report(9, Score::Eval(-7))).lines[0].score
+        };
+        assert_eq!(chosen(8, Score::Eval(30)), Score::Eval(-7));
+        assert_eq!(chosen(9, Score::Eval(30)), Score::Eval(30));
+        assert_eq!(chosen(8, Score::Win(5)), Score::Win(5));
     }
 }

@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use parking_lot::Mutex;
+
 use super::Shared;
 use super::explorer::Explorer;
 use super::node::Window;
@@ -109,13 +111,17 @@ impl<'a> Root<'a> {
         report
     }
 
-    /// Fills the hash table for the leading thread.
-    pub(super) fn help(mut self, index: usize) {
+    /// Fills the hash table for the leading thread, and keeps the `deepest` result of any helper.
+    pub(super) fn help(mut self, index: usize, deepest: &Mutex<Report>) {
         // Every other helper runs a ply ahead, so that the threads drift apart.
         for depth in 1 + (index as i32 + 1) % 2..=MAX_DEPTH as i32 * self.last_depth().signum() {
             self.iterate(depth, 1);
             if self.explorer.is_aborted() {
                 break;
+            }
+            let mut deepest = deepest.lock();
+            if depth.unsigned_abs() > deepest.depth {
+                *deepest = self.report(depth.unsigned_abs(), 1);
             }
         }
         self.explorer.publish();

@@ -8,8 +8,8 @@ use std::time::Duration;
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
 use super::graph::{Cost, Graph};
-use crate::base::threads::{Work, with_helpers};
-use crate::search::{Line, MAX_DEPTH, Meter, Report};
+use crate::base::threads::Work;
+use crate::search::{Helpers, Line, MAX_DEPTH, Meter, Report};
 
 /// A thread that waits for a leaf still has to look at the clock.
 const LONGEST_WAIT: Duration = Duration::from_millis(1);
@@ -89,14 +89,15 @@ impl<'a> Crew<'a> {
     pub(super) fn run(
         &self,
         leader: &mut dyn Grower,
-        helpers: Vec<Recruit<'_>>,
+        helpers: &Helpers,
+        recruits: Vec<Recruit<'_>>,
         recall: &dyn Fn(),
         progress: &mut dyn FnMut(&Report),
     ) -> Report {
         leader.plant(&mut self.common.lock());
         let help = |recruit| -> Work<'_> { Box::new(move || self.help(recruit)) };
         let mut depth = 0;
-        with_helpers(helpers.into_iter().map(help).collect(), None, &mut || {
+        helpers.run(recruits.into_iter().map(help).collect(), &mut || {
             let _ending = Ending(self);
             depth = self.lead(leader, progress);
             recall();

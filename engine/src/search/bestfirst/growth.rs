@@ -114,6 +114,7 @@ pub(crate) fn search(subject: &dyn Explorable, penalty: Penalty, job: Job<'_>) -
     let graph = job.trees.graph_for(Steering::Costs, 0);
     Crew::new(graph, crews_meter, job.limits.depth).run(
         &mut leader,
+        job.helpers,
         helpers.iter_mut().map(recruit).collect(),
         &|| shared.finish(),
         job.progress,

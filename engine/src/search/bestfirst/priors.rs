@@ -7,7 +7,7 @@
 use super::crew::{Claim, Common, Crew, Grower, Recruit, Standing};
 use super::graph::{CERTAIN, Edge, Graph, MAX_TREE_PLY, Node, Path};
 use crate::search::value::{self, TABLE_WIN, Value};
-use crate::search::{Limits, Line, Meter, Report};
+use crate::search::{Helpers, Limits, Line, Meter, Report};
 
 /// How much a prior counts against a mean, which lies between -1 and 1.
 const EXPLORATION: f32 = 1.5;
@@ -79,6 +79,7 @@ struct Visitor<'a> {
 
 /// Searches with a thread for each adviser.
 pub(crate) fn follow_advice(
+    threads: &Helpers,
     advisers: Vec<&mut dyn Adviser>,
     graph: &mut Graph,
     (limits, lines, meter): (&Limits, usize, Meter<'_>),
@@ -97,7 +98,13 @@ pub(crate) fn follow_advice(
     });
     let mut leader = visitors.next().expect("an engine has a thread");
     let helpers = visitors.map(|visitor| -> Recruit<'_> { Box::new(move || Box::new(visitor)) });
-    Crew::new(graph, meter, limits.depth).run(&mut leader, helpers.collect(), &|| {}, progress)
+    Crew::new(graph, meter, limits.depth).run(
+        &mut leader,
+        threads,
+        helpers.collect(),
+        &|| {},
+        progress,
+    )
 }
 
 fn visits(node: &Node) -> u64 {

@@ -11,8 +11,8 @@ use std::cmp::Reverse;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::value::{MAX_EVAL, Value};
-use super::{Job, Line, Meter, Report};
-use crate::base::threads::{Work, with_helpers};
+use super::{Helpers, Job, Line, Meter, Report};
+use crate::base::threads::Work;
 use crate::game::{Game, MoveId, Play};
 use node::{Node, Tally};
 pub(crate) use policy::{Policy, Scratch, Uniform};
@@ -52,7 +52,7 @@ pub(crate) fn search<G: Game, P: Policy<G>>(play: &Play<G>, policy: &P, job: Job
             play, policy, &plan, nodes, capacity, seed,
         )));
     }
-    plan.run(&mut samplers, job.progress)
+    plan.run(job.helpers, &mut samplers, job.progress)
 }
 
 /// The places of the moves that are worth trying at the root.
@@ -81,6 +81,7 @@ struct Plan<'a> {
 impl Plan<'_> {
     fn run(
         &self,
+        threads: &Helpers,
         samplers: &mut [Box<dyn Sampling + '_>],
         progress: &mut dyn FnMut(&Report),
     ) -> Report {
@@ -93,7 +94,7 @@ impl Plan<'_> {
         let helpers = helpers
             .iter_mut()
             .map(|helper| -> Work<'_> { Box::new(move || while samples(&mut **helper) {}) });
-        with_helpers(helpers.collect(), None, &mut || {
+        threads.run(helpers.collect(), &mut || {
             while samples(&mut *leader[0]) {
                 let playouts = leader[0].playouts();
                 if playouts.is_power_of_two() && playouts > FIRST_PLAYOUTS {

@@ -8,7 +8,7 @@ use std::time::Duration;
 use crate::search::TreeMemory;
 use crate::search::alphabeta::ThreadData;
 use crate::search::transposition::HashTable;
-use crate::search::{Algorithm, Control, Job, Limits, SearchSettings};
+use crate::search::{Algorithm, Control, Helpers, Job, Limits, SearchSettings};
 
 fn settings(selective: bool, multi_pv: usize) -> SearchSettings {
     SearchSettings {
@@ -38,6 +38,7 @@ fn with_job<R>(
         hash_table: HashTable::tiny().begin_search(),
         mates: None,
         threads: &mut [ThreadData::default()],
+        helpers: &Helpers::default(),
         trees,
     })
 }
