@@ -170,7 +170,8 @@ impl Engine {
         Ok(())
     }
 
-    /// The contents of a file with all that best-first search holds on this position.
+    /// The contents of a file with all that best-first search holds on this position. Search with
+    /// [`Limits::analyse`](crate::Limits::analyse), since in play the tree of draughts stays small.
     pub fn save_analysis(&self, root: &dyn GameState) -> Result<Vec<u8>, AnalysisError> {
         let ((fen, moves), game) = (history(root), root.spec());
         let mut contents = format!(

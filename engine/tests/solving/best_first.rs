@@ -27,6 +27,13 @@ fn search(engine: &mut Engine, state: &dyn GameState, nodes: Option<u64>) -> Rep
     engine.search(state, &limits, &Control::new(), &mut |_| {})
 }
 
+/// In play, a short search of draughts leaves nearly all to its leaves. An analysis grows a tree.
+fn analyse(engine: &mut Engine, state: &dyn GameState, nodes: u64) -> Report {
+    let mut limits = Limits::default();
+    (limits.nodes, limits.analyse) = (Some(nodes), true);
+    engine.search(state, &limits, &Control::new(), &mut |_| {})
+}
+
 /// The payoff for the side to move, or its result from -1 to 1.
 fn minimax(state: &mut dyn GameState, known: &mut HashMap<String, i32>) -> i32 {
     let seat = state.turn().first();
@@ -120,11 +127,11 @@ fn a_repetition_is_a_draw_only_on_the_line_that_repeats() {
 fn the_graph_is_kept_for_the_next_move_and_forgotten_with_the_game() {
     for (spec, nodes) in [("russian", 100_000), ("hex:size=9", 1_000)] {
         let (mut engine, mut state) = (engine(1), start(spec));
-        let line = search(&mut engine, &*state, Some(nodes)).lines.remove(0);
+        let line = analyse(&mut engine, &*state, nodes).lines.remove(0);
         state.play(line.moves[0]);
-        let kept = search(&mut engine, &*state, Some(1));
+        let kept = analyse(&mut engine, &*state, 1);
         engine.new_game();
-        let fresh = search(&mut engine, &*state, Some(1));
+        let fresh = analyse(&mut engine, &*state, 1);
         assert!(kept.depth >= fresh.depth + 3, "{kept:?} {fresh:?}");
     }
 }
@@ -192,7 +199,7 @@ fn a_saved_analysis_has_the_same_lines_and_goes_on() {
         let (mut first, mut state) = (engine(1), start(spec));
         first.settings.multi_pv = 3;
         moves.split(' ').for_each(|it| state.play_text(it).unwrap());
-        let before = search(&mut first, &*state, Some(nodes));
+        let before = analyse(&mut first, &*state, nodes);
         let bytes = first.save_analysis(&*state).unwrap();
         let analysis = Analysis::from_bytes(&bytes).unwrap();
         assert_eq!(
@@ -209,8 +216,8 @@ fn a_saved_analysis_has_the_same_lines_and_goes_on() {
         second.settings.multi_pv = 3;
         second.resume(analysis).unwrap();
         assert!(second.save_analysis(&*state).unwrap() == bytes);
-        assert_eq!(search(&mut second, &*state, Some(1)).lines, lines);
-        assert!(search(&mut second, &*state, Some(2 * nodes)).depth > before.depth);
+        assert_eq!(analyse(&mut second, &*state, 1).lines, lines);
+        assert!(analyse(&mut second, &*state, 2 * nodes).depth > before.depth);
 
         second.settings.algorithm = Algorithm::Mcts;
         assert_eq!(
