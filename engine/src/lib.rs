@@ -96,8 +96,8 @@ pub mod training {
         Row, SHARED_BY_ALL, SHARED_BY_CHAIN, TAPS, TOP_ACTIVATION, UNIT_ACTIVATION,
     };
     pub use crate::network::{
-        BLOCK, DIRECT_GAIN, HEADS, HeadShape, MAX_WIDTH, MIDDLE, Parameters, Shape, Span, TOP,
-        WEIGHT_LIMIT,
+        BLOCK, DIRECT_GAIN, HEADS, HeadShape, MAX_WIDTH, MIDDLE, PATTERN_UNITS, Parameters,
+        Patterns, Shape, Span, TOP, USUAL_SPREAD, WEIGHT_LIMIT,
     };
 }
 

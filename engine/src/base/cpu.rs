@@ -2,8 +2,8 @@
 //!
 //! An installed binary targets baseline x86-64, which has no POPCNT. So the recursive functions of
 //! search and perft are compiled twice, once inside a function that enables newer instructions.
-//! Only code that is inlined into that function gets them. The network alone gains by AVX-512, so
-//! only it is compiled a third time.
+//! Only code that is inlined into that function gets them. Only the network and perft's last ply
+//! gain by AVX-512, so only they are compiled a third time.
 
 use once_cell::sync::Lazy;
 
@@ -120,6 +120,7 @@ fn has_avx512() -> bool {
         && is_x86_feature_detected!("avx512bw")
         && is_x86_feature_detected!("avx512vl")
         && is_x86_feature_detected!("avx512vnni")
+        && is_x86_feature_detected!("avx512vpopcntdq")
         // Not used. The processors without it lower their clock for wide vectors.
         && is_x86_feature_detected!("avx512vbmi2")
 }
@@ -139,7 +140,9 @@ impl Cpu for Widest {
     #[expect(unsafe_code, reason = "docs/performance.md gives the gain")]
     #[inline(always)]
     fn run<R>(self, work: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2,avx512f,avx512bw,avx512vl,avx512vnni")]
+        #[target_feature(
+            enable = "popcnt,lzcnt,bmi1,bmi2,avx512f,avx512bw,avx512vl,avx512vnni,avx512vpopcntdq"
+        )]
         #[inline(never)]
         fn call<R>(work: impl FnOnce() -> R) -> R {
             work()

@@ -100,7 +100,7 @@ impl Weights {
             )?))));
         }
         let (variant, contents) = Variant::unpack((game, contents))?;
-        let network = Network::decode(variant.input_count(), FORMAT.version_of(bytes), &contents)?;
+        let network = Network::decode(&variant.patterns(), FORMAT.version_of(bytes), &contents)?;
         Ok(Self(Learned::Draughts(variant, Arc::new(network))))
     }
 
@@ -144,7 +144,11 @@ impl Weights {
         assert_eq!(parameters.shape().inputs, variant.input_count());
         Self(Learned::Draughts(
             variant,
-            Arc::new(Network::quantise(parameters, logit_value)),
+            Arc::new(Network::quantise(
+                parameters,
+                &variant.patterns(),
+                logit_value,
+            )),
         ))
     }
 
@@ -168,7 +172,13 @@ impl Weights {
         let Learned::Draughts(variant, network) = &self.0 else {
             return None;
         };
-        Some(network.evaluate(inputs, variant.head(inputs.len())))
+        Some(network.estimate(inputs, variant.head(inputs.len())).value)
+    }
+
+    /// The same weights for another variant of draughts, if they fit its board.
+    pub fn moved_to(&self, variant: &'static Variant) -> Option<Self> {
+        let network = self.network()?.moved_to(&variant.patterns())?;
+        Some(Self(Learned::Draughts(variant, Arc::new(network))))
     }
 
     /// In Hex, the network's opinion of the position. It knows nothing of the swap rule.

@@ -40,11 +40,13 @@ pub(crate) trait Game: Clone + Debug + Send + Sync + 'static {
         self.moves(position, out);
     }
 
-    /// The number of legal moves. `scratch` is left as it was.
-    fn count_moves(&self, position: &Self::Position, scratch: &mut Vec<Self::Move>) -> usize {
-        let start = scratch.len();
-        self.moves(position, scratch);
-        scratch.drain(start..).len()
+    /// The number of legal moves in all these positions. `scratch` is empty, before and after.
+    fn count_moves(&self, positions: &[Self::Position], scratch: &mut Vec<Self::Move>) -> u64 {
+        let count = |position| {
+            self.moves(position, scratch);
+            scratch.drain(..).len() as u64
+        };
+        positions.iter().map(count).sum()
     }
 
     fn play(&self, position: &Self::Position, mv: Self::Move) -> Self::Position;
@@ -186,6 +188,22 @@ pub(crate) trait Tactics: Game {
     /// A number below [`MOVE_SLOTS`], shared by moves that tend to be good in the same positions.
     fn move_slot(&self, position: &Self::Position, mv: Self::Move) -> usize;
 
+    /// Keys for a move with what is around it. Only their high bits count.
+    #[inline(always)]
+    fn move_shapes(&self, position: &Self::Position, mv: Self::Move) -> MoveShapes {
+        [(self.move_slot(position, mv) as u64) << (u64::BITS - MOVE_SLOTS.ilog2()); 2]
+    }
+
+    /// Keys for the parts of a position that tend to be misjudged alike. Only their high bits count.
+    fn structures(&self, _position: &Self::Position) -> Structures {
+        Structures::default()
+    }
+
+    /// Whether there are pieces that can go back, and so play out long plans.
+    fn has_kings(&self, _position: &Self::Position) -> bool {
+        false
+    }
+
     /// Plays to the end at random and gives the winner, in a game that has a quick way to, and in
     /// which a move is about as good whenever it is made.
     fn playout(&self, _: &Self::Position, _: &mut Random, _: &mut Owners) -> Option<Seat> {
@@ -204,10 +222,40 @@ pub(crate) trait Tactics: Game {
     }
 }
 
+/// A key for a narrow neighbourhood, and one for a wide one.
+pub(crate) type MoveShapes = [u64; 2];
+
+/// A key for each side's men, and four for halves of the board.
+pub(crate) type Structures = [u64; 6];
+
+/// An evaluation, and how sure it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Estimate {
+    /// The value for the side to move, with a man at about 100.
+    pub(crate) value: i32,
+    /// How far from it a search is on average.
+    pub(crate) spread: u8,
+}
+
+impl Estimate {
+    /// The spread that stands for one point of value.
+    pub(crate) const SPREAD_OF_POINT: u8 = 4;
+    pub(crate) const USUAL_SPREAD: u8 = 12 * Self::SPREAD_OF_POINT;
+}
+
 /// A static evaluation of one game. Each search thread has a clone of its own.
 pub(crate) trait Evaluate<G: Game>: Clone + Send + Sync {
     /// The value for the side to move, with a man at about 100.
     fn evaluate(&mut self, cpu: impl Cpu, position: &G::Position) -> i32;
+
+    /// The same with its spread.
+    #[inline(always)]
+    fn estimate(&mut self, cpu: impl Cpu, position: &G::Position) -> Estimate {
+        Estimate {
+            value: self.evaluate(cpu, position),
+            spread: Estimate::USUAL_SPREAD,
+        }
+    }
 
     /// Whether values are slow enough to be worth a cache, and sound enough to prune by.
     fn is_learned(&self) -> bool;

@@ -8,7 +8,8 @@ mod seat;
 mod tablebase;
 
 pub(crate) use contracts::{
-    Evaluate, Game, MOVE_SLOTS, NO_DRAW_IN_SIGHT, Notation, Owners, Random, Tactics,
+    Estimate, Evaluate, Game, MOVE_SLOTS, MoveShapes, NO_DRAW_IN_SIGHT, Notation, Owners, Random,
+    Structures, Tactics,
 };
 pub use outcome::{Counter, DrawRules, Outcome, Verdict, Wdl};
 pub(crate) use play::Play;

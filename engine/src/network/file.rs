@@ -1,63 +1,113 @@
 //! A network as the contents of a weights file. docs/training.md gives the format.
 
-use super::parameters::{BLOCK, HEADS, MIDDLE, Parameters, Shape, TOP};
+use super::parameters::{HEADS, MIDDLE, Parameters, Shape, TOP};
+use super::patterns::Patterns;
 use super::quantised::Network;
 use crate::base::envelope::{ContainerError, Format};
 
 pub(crate) const FORMAT: Format = Format {
     magic: *b"DAMKANET",
     name: "weights",
-    version: 2,
+    version: 3,
     largest: 8 << 20,
 };
 
 pub(super) const MISFIT: ContainerError = ContainerError::Damaged("its size does not fit its game");
 
-/// The numbers with which format 2 states its shape.
-fn sizes(shape: &Shape) -> Vec<u8> {
-    let sizes = [shape.rows(), shape.width, MIDDLE, TOP, HEADS];
-    Vec::from_iter(sizes.into_iter().flat_map(|it| (it as u16).to_le_bytes()))
+/// The numbers before the weights in format 3.
+type Header = [u16; 9];
+
+/// Gives a file's header as format 3 would have it, and the rest of its contents.
+fn split_header(inputs: u16, version: u8, contents: &[u8]) -> Option<(Header, &[u8])> {
+    let words = |count: usize| {
+        let (header, rest) = contents.split_at_checked(2 * count)?;
+        let word = |nth: usize| {
+            header
+                .as_chunks()
+                .0
+                .get(nth)
+                .map_or(0, |&it| u16::from_le_bytes(it))
+        };
+        Some((std::array::from_fn(word), rest))
+    };
+    match version {
+        1 => words(1).map(|([scale, ..], rest): (Header, _)| {
+            ([inputs, 256, 16, 32, 4, scale, 0, 0, 0], rest)
+        }),
+        2 => words(6),
+        _ => words(9),
+    }
 }
 
 impl Network {
+    /// Reads a network for the board that has these patterns.
     pub(crate) fn decode(
-        inputs: usize,
+        board: &Patterns,
         version: u8,
         contents: &[u8],
     ) -> Result<Self, ContainerError> {
-        let shape = match (version, contents.as_chunks().0) {
-            (1, _) => Shape::new(inputs, BLOCK, 1),
-            (_, &[rows, width, ..]) => {
-                let [rows, width] = [rows, width].map(|it| usize::from(u16::from_le_bytes(it)));
-                Shape::new(inputs, width, rows / inputs)
-            }
-            _ => None,
+        let inputs = board.by_input.len();
+        let (header, planes) = split_header(inputs as u16, version, contents).ok_or(MISFIT)?;
+        let [
+            rows,
+            width,
+            middle,
+            top,
+            heads,
+            scale,
+            patterns,
+            shifts @ ..,
+        ] = header.map(usize::from);
+        let shape = Shape::new(inputs, width, rows / inputs, patterns)
+            .filter(|it| [rows, middle, top, heads] == [it.rows(), MIDDLE, TOP, HEADS])
+            .filter(|_| [0, board.count()].contains(&patterns) && shifts.iter().all(|&it| it < 16))
+            .ok_or(MISFIT)?;
+        // Earlier formats end before the spread.
+        let stored = if version < 3 {
+            shape.heads[0].spread.start
+        } else {
+            shape.len
         };
-        let shape = shape.ok_or(MISFIT)?;
-        let contents = match version {
-            1 => contents,
-            _ => contents.strip_prefix(&*sizes(&shape)).ok_or(MISFIT)?,
-        };
-        let (logit_value, planes) = contents.split_first_chunk().ok_or(MISFIT)?;
         let mut parameters = Parameters::zero(shape);
         for (value, weight) in parameters
             .values_mut()
             .iter_mut()
-            .zip(unfold(planes, shape.len)?)
+            .zip(unfold(planes, stored)?)
         {
             *value = weight;
         }
-        Ok(Self::new(parameters, u16::from_le_bytes(*logit_value)))
+        for (layer, shift) in shape.large_layers().into_iter().zip(shifts) {
+            parameters[layer].iter_mut().for_each(|it| *it <<= shift);
+        }
+        Ok(Self::new(parameters, board, scale as u16))
     }
 
     pub(crate) fn encode(&self) -> Vec<u8> {
-        let weights = fold(self.parameters.values().iter().copied());
-        [
-            &sizes(self.shape()),
-            &self.logit_value.to_le_bytes()[..],
-            &weights,
-        ]
-        .concat()
+        let (shape, mut stored) = (self.shape(), self.parameters.clone());
+        let [wide_shift, pattern_shift] = shape.large_layers().map(|layer| {
+            let shift = stored[layer]
+                .iter()
+                .fold(i16::MIN, |bits, it| bits | it)
+                .trailing_zeros();
+            stored[layer].iter_mut().for_each(|it| *it >>= shift);
+            shift as usize
+        });
+        let (rows, scale) = (shape.rows(), self.logit_value.into());
+        let header = [
+            rows,
+            shape.width,
+            MIDDLE,
+            TOP,
+            HEADS,
+            scale,
+            shape.patterns,
+            wide_shift,
+            pattern_shift,
+        ];
+        let header = header.into_iter().flat_map(|it| (it as u16).to_le_bytes());
+        header
+            .chain(fold(stored.values().iter().copied()))
+            .collect()
     }
 }
 

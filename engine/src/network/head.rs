@@ -46,8 +46,9 @@ pub(super) struct Head {
     /// For each two middle units and each top unit, the weights between them.
     pub(super) top: [[[i16; 2]; TOP]; MIDDLE / 2],
     pub(super) top_bias: [i32; TOP],
-    pub(super) out: [i32; TOP],
-    pub(super) out_bias: i32,
+    /// For the value and for the spread.
+    pub(super) out: [[i32; TOP]; 2],
+    pub(super) out_bias: [i32; 2],
     /// By block.
     pub(super) middle: Vec<Middle>,
 }
@@ -74,14 +75,15 @@ impl Head {
             middle_bias: (parameters.array(shape.middle_bias)).map(|it| i32::from(it) << PAIR_BITS),
             top: from_fn(|two| from_fn(|unit| from_fn(|nth| top[(2 * two + nth) * TOP + unit]))),
             top_bias: (parameters.array(shape.top_bias)).map(|it| i32::from(it) << UNIT_BITS),
-            out: parameters.array(shape.out).map(i32::from),
-            out_bias: i32::from(parameters[shape.out_bias][0]) << UNIT_BITS,
+            out: [shape.out, shape.spread].map(|it| parameters.array(it).map(i32::from)),
+            out_bias: [shape.out_bias, shape.spread_bias]
+                .map(|it| i32::from(parameters[it][0]) << UNIT_BITS),
         }
     }
 
-    /// The output for these sums of the wide layer, on any processor.
+    /// The outputs for these sums of the wide layer, on any processor.
     #[inline(always)]
-    pub(super) fn output(&self, blocks: &[Units]) -> i32 {
+    pub(super) fn output(&self, blocks: &[Units]) -> [i32; 2] {
         let mut middle = self.middle_bias;
         for (Units(wide), weights) in blocks.iter().zip(&self.middle) {
             let clipped = |unit: usize| u32::from(wide[unit].clamp(0, ONE).cast_unsigned());
@@ -101,9 +103,13 @@ impl Head {
                 *sum = sum.wrapping_add(first * i32::from(a) + second * i32::from(b));
             }
         }
-        let terms = top.iter().zip(&self.out);
-        terms
-            .map(|(sum, weight)| (sum >> TOP_SHIFT).clamp(0, UNIT_ONE) * weight)
-            .fold(self.out_bias, i32::wrapping_add)
+        let top = top.map(|sum| (sum >> TOP_SHIFT).clamp(0, UNIT_ONE));
+        from_fn(|nth| {
+            let terms = top
+                .iter()
+                .zip(&self.out[nth])
+                .map(|(unit, weight)| unit * weight);
+            terms.fold(self.out_bias[nth], i32::wrapping_add)
+        })
     }
 }

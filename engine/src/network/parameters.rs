@@ -3,6 +3,8 @@
 use std::array::from_fn;
 use std::ops::{Index, IndexMut};
 
+use super::patterns::{PATTERN_UNITS, WEIGHTED_STATES};
+
 /// The wide layer is made of blocks of this many units. Each unit in the first half of a block is
 /// multiplied by its partner in the second.
 pub const BLOCK: usize = 256;
@@ -19,6 +21,9 @@ pub const DIRECT_GAIN: f32 = 4.0;
 /// The size that no weight may exceed, so that quantised sums cannot overflow.
 pub const WEIGHT_LIMIT: f32 = 4.0;
 
+/// The spread, as a logit, when the second output is 0. Each 1 more doubles it.
+pub const USUAL_SPREAD: f32 = 0.25;
+
 /// The pairs of one block.
 pub(super) const PAIRS: usize = BLOCK / 2;
 /// The value 1 in a quantised network.
@@ -27,7 +32,7 @@ pub(super) const ONE: i16 = 1_024;
 /// Where one layer's weights lie in the list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Span {
-    start: usize,
+    pub(super) start: usize,
     len: usize,
 }
 
@@ -40,6 +45,8 @@ pub struct Shape {
     pub width: usize,
     /// The copies of the inputs' weights: 1, 2 or 4. Each serves as many of the heads.
     pub phases: usize,
+    /// The number of patterns: none, or all of the board's.
+    pub patterns: usize,
     /// By phase, input and wide unit.
     pub wide: Span,
     /// By wide unit.
@@ -48,6 +55,8 @@ pub struct Shape {
     pub direct: Span,
     /// The layers of each head.
     pub heads: [HeadShape; HEADS],
+    /// By pattern, state and wide unit.
+    pub pattern: Span,
     /// The number of all weights.
     pub len: usize,
 }
@@ -67,12 +76,16 @@ pub struct HeadShape {
     pub out: Span,
     /// One number.
     pub out_bias: Span,
+    /// By top unit.
+    pub spread: Span,
+    /// One number.
+    pub spread_bias: Span,
 }
 
 impl Shape {
     /// Lays out a network. `None` unless `width` is a multiple of [`BLOCK`] up to [`MAX_WIDTH`], and
     /// `phases` divides [`HEADS`].
-    pub fn new(inputs: usize, width: usize, phases: usize) -> Option<Self> {
+    pub fn new(inputs: usize, width: usize, phases: usize, patterns: usize) -> Option<Self> {
         let is_whole = width.is_multiple_of(BLOCK) && HEADS.is_multiple_of(phases);
         if !(1..=MAX_WIDTH).contains(&width) || !is_whole {
             return None;
@@ -86,22 +99,31 @@ impl Shape {
         let rows = phases * inputs;
         let (wide, wide_bias, direct) = (next(rows * width), next(width), next(rows));
         let middles: [Span; HEADS] = from_fn(|_| next(MIDDLE * width / 2));
-        let heads = middles.map(|middle| HeadShape {
-            middle,
-            middle_bias: next(MIDDLE),
-            top: next(MIDDLE * TOP),
-            top_bias: next(TOP),
-            out: next(TOP),
-            out_bias: next(1),
+        let tails = middles.map(|_| [MIDDLE, MIDDLE * TOP, TOP, TOP, 1].map(&mut next));
+        let heads = from_fn(|nth| {
+            let [middle_bias, top, top_bias, out, out_bias] = tails[nth];
+            HeadShape {
+                middle: middles[nth],
+                middle_bias,
+                top,
+                top_bias,
+                out,
+                out_bias,
+                spread: next(TOP),
+                spread_bias: next(1),
+            }
         });
+        let pattern = next(patterns * WEIGHTED_STATES * PATTERN_UNITS);
         Some(Self {
             inputs,
             width,
             phases,
+            patterns,
             wide,
             wide_bias,
             direct,
             heads,
+            pattern,
             len: end,
         })
     }
@@ -116,6 +138,17 @@ impl Shape {
     #[inline(always)]
     pub fn phase(&self, head: usize) -> usize {
         head * self.phases / HEADS
+    }
+
+    /// Where that phase's rows begin.
+    #[inline(always)]
+    pub fn first_row(&self, head: usize) -> usize {
+        self.phase(head) * self.inputs
+    }
+
+    /// The layers that hold nearly all weights, and so are kept less precisely.
+    pub(super) fn large_layers(&self) -> [Span; 2] {
+        [self.wide, self.pattern]
     }
 }
 

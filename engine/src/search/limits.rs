@@ -18,6 +18,8 @@ pub struct Limits {
     pub depth: Option<u32>,
     /// Moves made, in all threads. With one thread the limit is exact and the search repeatable.
     pub nodes: Option<u64>,
+    /// Alpha-beta begins no new depth after so many nodes. That wastes fewer than a limit does.
+    pub enough_nodes: Option<u64>,
     /// The time to use.
     pub move_time: Option<Duration>,
     /// The mover's clock, from which the engine works out its own budget.

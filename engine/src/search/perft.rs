@@ -4,6 +4,9 @@ use super::control::Control;
 use crate::base::cpu::{Baseline, Cpu, Modern};
 use crate::game::Game;
 
+/// The positions before the last ply are gathered, since a game may count many at once.
+const BATCH: usize = 256;
+
 pub(crate) fn count_leaves<G: Game>(
     game: &G,
     position: &G::Position,
@@ -14,6 +17,7 @@ pub(crate) fn count_leaves<G: Game>(
         game,
         control,
         moves: Vec::new(),
+        uncounted: Vec::new(),
         scratch: Vec::new(),
     };
     let leaves = match Modern::detect() {
@@ -24,7 +28,7 @@ pub(crate) fn count_leaves<G: Game>(
         Some(cpu) => counter.count(cpu, position, depth),
         None => counter.count(Baseline, position, depth),
     };
-    (!control.is_stopped()).then_some(leaves)
+    (!control.is_stopped()).then(|| leaves + counter.count_batch(Baseline))
 }
 
 struct Counter<'a, G: Game> {
@@ -32,11 +36,22 @@ struct Counter<'a, G: Game> {
     control: &'a Control,
     /// The moves of every position on the current line.
     moves: Vec<G::Move>,
+    uncounted: Vec<G::Position>,
     scratch: Vec<G::Move>,
 }
 
 impl<G: Game> Counter<'_, G> {
-    /// `depth` is at least 2: the last ply is counted without being played.
+    #[inline(always)]
+    fn count_batch(&mut self, cpu: impl Cpu) -> u64 {
+        let leaves = cpu.run(
+            #[inline(always)]
+            || self.game.count_moves(&self.uncounted, &mut self.scratch),
+        );
+        self.uncounted.clear();
+        leaves
+    }
+
+    /// `depth` is at least 2. The leaves of the positions that stay uncounted are left out.
     #[inline(always)]
     fn count(&mut self, cpu: impl Cpu, position: &G::Position, depth: u32) -> u64 {
         cpu.run(
@@ -46,9 +61,13 @@ impl<G: Game> Counter<'_, G> {
                 game.moves(position, &mut self.moves);
                 let mut leaves = 0;
                 if depth == 2 {
-                    for &mv in &self.moves[start..] {
-                        leaves +=
-                            game.count_moves(&game.play(position, mv), &mut self.scratch) as u64;
+                    for first in (start..self.moves.len()).step_by(BATCH) {
+                        for &mv in self.moves[first..].iter().take(BATCH) {
+                            self.uncounted.push(game.play(position, mv));
+                        }
+                        if self.uncounted.len() >= BATCH {
+                            leaves += self.count_batch(cpu);
+                        }
                     }
                 } else if !self.control.is_stopped() {
                     for index in start..self.moves.len() {

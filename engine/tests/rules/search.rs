@@ -294,12 +294,9 @@ fn the_supply_of_openings_ends() {
 
 #[test]
 fn every_parameter_has_an_effect_and_is_safe_at_both_ends() {
-    use Parameter::{MovesAhead, TimeByChange, TimeByFall, TimeShare};
-    let state = "international"
-        .parse::<GameSpec>()
-        .unwrap()
-        .start(DrawRules::default());
-    let of_the_clock = [MovesAhead, TimeShare, TimeByChange, TimeByFall];
+    use Parameter::{MovesAhead, TimeByChange, TimeByFall, TimeByNodes, TimeShare};
+    let state = state("international", "W:W31-49,K50:BK1,2-20");
+    let of_the_clock = [MovesAhead, TimeShare, TimeByChange, TimeByFall, TimeByNodes];
     for &parameter in Parameter::ALL {
         let (least, most) = parameter.range().into_inner();
         let [low, high] = [least, most].map(|value| {

@@ -70,6 +70,30 @@ fn format_2_holds_the_same_network() {
 }
 
 #[test]
+fn weights_of_format_3_give_the_values_that_the_manual_defines() {
+    let weights = Weights::from_bytes(include_bytes!("../data/english-3.weights")).unwrap();
+    for row in include_str!("../data/english-3.tsv").lines() {
+        let (inputs, expected) = row.split_once('\t').unwrap();
+        let inputs = Vec::from_iter(inputs.split(' ').map(|it| it.parse().unwrap()));
+        let found = weights.evaluate(&inputs).unwrap();
+        assert!(
+            (found - expected.parse::<i32>().unwrap()).abs() <= 3,
+            "{row}: {found}"
+        );
+    }
+}
+
+#[test]
+fn weights_of_an_earlier_format_lose_nothing_when_they_are_written_or_moved() {
+    let weights = Weights::from_bytes(FORMAT_1).unwrap();
+    let [english, pool, turkish] = ["english", "pool", "turkish"]
+        .map(|it| damka_engine::draughts::Variant::named(it).unwrap());
+    let moved = Weights::from_bytes(&weights.moved_to(pool).unwrap().to_bytes()).unwrap();
+    assert_eq!(weights.moved_to(turkish), None);
+    assert_eq!(moved.moved_to(english), Some(weights));
+}
+
+#[test]
 fn any_damage_to_weights_is_refused() {
     for place in 0..FORMAT_1.len() {
         let mut flipped = FORMAT_1.to_vec();

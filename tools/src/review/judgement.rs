@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use damka_engine::{Control, Engine, GameSpec, GameState, Limits, Line, MoveId, Score, Seat};
+use damka_engine::{Control, Engine, Eval, GameSpec, GameState, Limits, Line, MoveId, Score, Seat};
 use damka_jobs::Workers;
 use damka_protocol::pdn::{Game, MoveNumber, Notation};
 use indicatif::ProgressBar;
@@ -131,7 +131,10 @@ impl Step {
         engine.new_game();
         let mut glance = Limits::default();
         (glance.depth, glance.analyse) = (Some(GLANCE_PLIES), true);
+        // The network knows many combinations without a search, which is more than a glance.
+        let eval = std::mem::replace(&mut engine.settings.eval, Eval::Simple);
         let is_obvious = best_line(engine, &*before, &glance).moves[0] == played;
+        engine.settings.eval = eval;
         let mut best_of = |root_moves| {
             let mut limits = limits.clone();
             limits.root_moves = root_moves;

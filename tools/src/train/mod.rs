@@ -139,6 +139,9 @@ struct ScheduleFlags {
     /// The phases of the game with a wide layer each: 1, 2 or 4 [default: as in the weights to start with]
     #[arg(long, value_name = "N")]
     phases: Option<usize>,
+    /// Give the network patterns of five squares, if it has none yet
+    #[arg(long)]
+    patterns: bool,
 }
 
 fn fraction(text: &str) -> Result<f32, &'static str> {
@@ -167,6 +170,7 @@ impl From<ScheduleFlags> for Schedule {
             result_weight: flags.result_weight,
             width: flags.width,
             phases: flags.phases,
+            patterns: flags.patterns,
         }
     }
 }

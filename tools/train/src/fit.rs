@@ -21,6 +21,9 @@ use crate::trainer::{Event, Trainer};
 /// One position in this many, from the last games of each chunk, is held out, up to a limit.
 const HELD_OUT_SHARE: usize = 50;
 
+/// Batches grow only once a fit has so many steps.
+const ENOUGH_STEPS: u64 = 2_000;
+
 /// The files in which the optimiser's state passes from one fit to the next.
 pub(crate) struct Checkpoints {
     pub(crate) earlier: Option<PathBuf>,
@@ -146,6 +149,7 @@ impl Fit<'_> {
         student: &mut S,
         chunks: &[PathBuf],
     ) -> Result<f64, TrainError> {
+        let batch = ((self.planned / ENOUGH_STEPS) as usize).clamp(S::BATCH[0], S::BATCH[1]);
         let (mut pool, mut error) = (Vec::new(), 0.0);
         for (index, path) in chunks.iter().enumerate() {
             let [training, _] = self.read(student, path)?;
@@ -153,7 +157,7 @@ impl Fit<'_> {
             if pool.len() >= S::POOL || index + 1 == chunks.len() {
                 pool.shuffle(&mut self.random);
                 error += pool
-                    .chunks(S::BATCH)
+                    .chunks(batch)
                     .map(|it| self.learn(student, it))
                     .sum::<f64>();
                 pool.clear();

@@ -91,10 +91,10 @@ fn flaw_of(stage: &Stage) -> Option<String> {
     let count = counts
         .iter()
         .find(|it| !(1..=1_000_000_000).contains(&it.1));
-    let width = fit.width.filter(|&it| Shape::new(1, it, 1).is_none());
+    let width = fit.width.filter(|&it| Shape::new(1, it, 1, 0).is_none());
     let phases = fit
         .phases
-        .filter(|&it| Shape::new(1, MAX_WIDTH, it).is_none());
+        .filter(|&it| Shape::new(1, MAX_WIDTH, it, 0).is_none());
     (share.map(|it| format!("{} has to be from 0 to 1", it.0)))
         .or(count.map(|it| format!("{} has to be from 1 to a billion", it.0)))
         .or(width.map(|_| format!("width has to be a multiple of 256 up to {MAX_WIDTH}")))

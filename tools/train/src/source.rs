@@ -71,18 +71,12 @@ impl Source {
         let Some(weights) = weights else {
             return Ok(None);
         };
-        match (pupil, weights.parameters()) {
-            (Pupil::Draughts(variant), Some(net))
-                if net.shape().inputs == variant.input_count() =>
-            {
-                Ok(Some(Weights::quantise(
-                    variant,
-                    &net,
-                    weights.logit_value() as u16,
-                )))
-            }
-            (Pupil::Hex { .. }, None) => Ok(Some(weights)),
-            _ => Err(TrainError::OtherBoard(self.to_string())),
-        }
+        let taken_over = match pupil {
+            Pupil::Draughts(variant) => weights.moved_to(variant),
+            Pupil::Hex { .. } => Some(weights).filter(|it| it.hex_parameters().is_some()),
+        };
+        taken_over
+            .map(Some)
+            .ok_or_else(|| TrainError::OtherBoard(self.to_string()))
     }
 }

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 pub(crate) trait Student {
     type Sample;
 
-    /// The positions of one step.
-    const BATCH: usize;
+    /// The fewest and the most positions of one step. Large steps cost less, but little data needs many.
+    const BATCH: [usize; 2];
     /// The positions that are in memory and shuffled together: under 200 MB.
     const POOL: usize;
     const MOST_HELD_OUT: usize;
@@ -41,4 +41,7 @@ pub struct Schedule {
     pub width: Option<usize>,
     /// The same for the phases of the game, each of which has its own wide layer.
     pub phases: Option<usize>,
+    /// Whether the network gets patterns, if it has none yet.
+    #[serde(default)]
+    pub patterns: bool,
 }

@@ -58,14 +58,20 @@ impl<F: Family> Draughts<F> {
         self.exposed(position, direction) & F::step(position.own & !position.kings, direction)
     }
 
-    /// The squares from which a man of the mover could jump.
+    /// The squares from which a man of the mover could jump in `direction`.
+    #[inline(always)]
+    pub(super) fn take_offs(&self, position: &Position<F::Bits>, direction: Direction) -> F::Bits {
+        if !self.men_ever_capture_towards(direction) {
+            return F::Bits::NONE;
+        }
+        F::step(self.exposed(position, direction), -direction)
+    }
+
     #[inline(always)]
     fn all_take_offs(&self, position: &Position<F::Bits>) -> F::Bits {
         let mut squares = F::Bits::NONE;
         each_direction!(direction in F::CAPTURE_DIRECTIONS => {
-            if self.men_ever_capture_towards(direction) {
-                squares |= F::step(self.exposed(position, direction), -direction);
-            }
+            squares |= self.take_offs(position, direction);
         });
         squares
     }
@@ -124,23 +130,14 @@ impl<F: Family> Draughts<F> {
         (jumpers, victims)
     }
 
-    /// The number of the men's first jumps, and their *stopovers*: the landing squares from which
-    /// a man can jump again, or may be able to after being crowned.
+    /// The squares on which a man can land and jump again, or may be able to after being crowned.
     #[inline(always)]
-    fn jumps_of_men(&self, position: &Position<F::Bits>) -> (u32, F::Bits) {
-        let men = position.own & !position.kings;
-        let (mut count, mut landings) = (0, F::Bits::NONE);
-        let mut take_offs = self.passing_row[position.mover()];
+    fn stopovers(&self, position: &Position<F::Bits>) -> F::Bits {
+        let mut landings = F::Bits::NONE;
         each_direction!(direction in F::CAPTURE_DIRECTIONS => {
-            if self.men_ever_capture_towards(direction) {
-                let exposed = self.exposed(position, direction);
-                let victims = exposed & F::step(men, direction);
-                count += victims.count();
-                landings |= F::step(victims, direction);
-                take_offs |= F::step(exposed, -direction);
-            }
+            landings |= F::step(self.victims(position, direction), direction);
         });
-        (count, landings & take_offs)
+        landings & (self.all_take_offs(position) | self.passing_row[position.mover()])
     }
 
     /// The men with a jump to one of `landings`.
@@ -215,7 +212,7 @@ impl<F: Family> Draughts<F> {
         F::inline_if_fixed(
             #[inline(always)]
             || {
-                let (_, stopovers) = self.jumps_of_men(position);
+                let stopovers = self.stopovers(position);
                 if self.kings_matter(position) {
                     CaptureSearch::run(self, *position, self.all_take_offs(position), out);
                 } else if stopovers.any() {
@@ -255,33 +252,5 @@ impl<F: Family> Draughts<F> {
             true => long_jumpers,
             false => self.all_take_offs(position),
         }
-    }
-
-    #[inline(always)]
-    pub(super) fn count_captures(
-        &self,
-        position: &Position<F::Bits>,
-        scratch: &mut Vec<Move<F::Bits>>,
-    ) -> usize {
-        let (count, stopovers) = self.jumps_of_men(position);
-        if self.kings_matter(position) || stopovers.any() {
-            return self.count_by_listing(*position, scratch);
-        }
-        count as usize
-    }
-
-    /// Out of line, so that the common case keeps its values in registers.
-    #[cold]
-    #[inline(never)]
-    fn count_by_listing(
-        &self,
-        position: Position<F::Bits>,
-        scratch: &mut Vec<Move<F::Bits>>,
-    ) -> usize {
-        let start = scratch.len();
-        self.captures(&position, scratch);
-        let count = scratch.len() - start;
-        scratch.truncate(start);
-        count
     }
 }

@@ -8,7 +8,7 @@ use super::style_eval::StyleEval;
 use super::trained_eval::TrainedEval;
 use crate::base::choice::choice;
 use crate::base::cpu::Cpu;
-use crate::game::Evaluate;
+use crate::game::{Estimate, Evaluate};
 use crate::network::Network;
 
 choice! {
@@ -65,11 +65,18 @@ pub(crate) enum Evaluation<'a, F: Family> {
 impl<F: Family> Evaluate<Draughts<F>> for Evaluation<'_, F> {
     #[inline(always)]
     fn evaluate(&mut self, cpu: impl Cpu, position: &Position<F::Bits>) -> i32 {
-        match self {
+        self.estimate(cpu, position).value
+    }
+
+    #[inline(always)]
+    fn estimate(&mut self, cpu: impl Cpu, position: &Position<F::Bits>) -> Estimate {
+        let value = match self {
             Self::Simple(simple) => simple.evaluate(position),
-            Self::Trained(trained) => trained.evaluate(cpu, position),
+            Self::Trained(trained) => return trained.estimate(cpu, position),
             Self::Styled(styled) => styled.evaluate(position),
-        }
+        };
+        let spread = Estimate::USUAL_SPREAD;
+        Estimate { value, spread }
     }
 
     #[inline(always)]

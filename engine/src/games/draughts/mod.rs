@@ -15,6 +15,7 @@ mod fen;
 mod fen_counters;
 mod gait;
 mod king_jumps;
+mod move_count;
 mod move_text;
 mod movement;
 mod notation;
@@ -25,6 +26,7 @@ mod route;
 mod rules;
 #[cfg(test)]
 mod search_tests;
+mod shapes;
 mod simple_eval;
 mod square_text;
 mod style_eval;

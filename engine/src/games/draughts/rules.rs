@@ -9,9 +9,10 @@ use super::draw_rules::{self, DrawRuleSet};
 use super::family::Family;
 use super::gait::Gait;
 use super::position::{Move, Position};
+use super::shapes::Regions;
 use super::variant::{Goal, Priority, Promotion, Start, Variant};
 use crate::base::hash::wide_product;
-use crate::game::{DrawRules, Game, Seat, Tactics, Verdict};
+use crate::game::{DrawRules, Game, MoveShapes, Seat, Structures, Tactics, Verdict};
 
 /// One draughts variant under one set of draw rules.
 #[derive(Clone, Debug)]
@@ -39,6 +40,7 @@ pub(crate) struct Draughts<F: Family> {
     /// The pieces of each seat, and the kings.
     start: [F::Bits; 3],
     squares: [Square; 112],
+    regions: Regions<F::Bits>,
 }
 
 impl<F: Family> Draughts<F> {
@@ -107,6 +109,7 @@ impl<F: Family> Draughts<F> {
             winning_kings: board.only_if(variant.goal == Goal::FirstKing),
             start,
             squares,
+            regions: Regions::new::<F>(variant, board),
         }
     }
 
@@ -213,30 +216,8 @@ impl<F: Family> Game for Draughts<F> {
     }
 
     #[inline(always)]
-    fn count_moves(&self, position: &Self::Position, scratch: &mut Vec<Self::Move>) -> usize {
-        if F::IS_GENERAL && self.is_broken_through(position) {
-            0
-        } else if self.gait().is_capture_optional {
-            self.count_captures(position, scratch) + self.count_plain_moves(position)
-        } else if !position.kings.any() {
-            // Counting both kinds costs less than guessing wrong which one there is.
-            let position = &Position {
-                kings: F::Bits::NONE,
-                ..*position
-            };
-            let captures = self.count_captures(position, scratch);
-            std::hint::select_unpredictable(
-                captures == 0,
-                self.count_plain_moves(position),
-                captures,
-            )
-        } else if self.is_broken_through(position) {
-            0
-        } else if self.can_capture(position) {
-            self.count_captures(position, scratch)
-        } else {
-            self.count_plain_moves(position)
-        }
+    fn count_moves(&self, positions: &[Self::Position], scratch: &mut Vec<Self::Move>) -> u64 {
+        self.count_all(positions, scratch)
     }
 
     #[inline(always)]
@@ -403,6 +384,21 @@ impl<F: Family> Tactics for Draughts<F> {
             usize::from((mv.from ^ mv.to) & 1)
         };
         position.mover() << 9 | kind << 7 | usize::from(mv.to & 127)
+    }
+
+    #[inline(always)]
+    fn move_shapes(&self, position: &Self::Position, mv: Self::Move) -> MoveShapes {
+        self.regions.move_shapes(position, mv)
+    }
+
+    #[inline(always)]
+    fn structures(&self, position: &Self::Position) -> Structures {
+        self.regions.structures(position)
+    }
+
+    #[inline(always)]
+    fn has_kings(&self, position: &Self::Position) -> bool {
+        position.kings.any()
     }
 
     #[inline(always)]

@@ -4,12 +4,14 @@
 //! corner. The kinds are own man, own king, enemy man and enemy king.
 
 use super::bits::{Bit, Bits};
+use super::board::Played;
 use super::family::Family;
 use super::position::Position;
 use super::rules::Draughts;
 use super::variant::Variant;
 use crate::base::cpu::{Cpu, Widest};
-use crate::network::{Accumulator, HEADS, Network};
+use crate::game::Estimate;
+use crate::network::{Accumulator, HEADS, Network, PATTERN_SQUARES, Patterns};
 
 const KINDS: usize = 4;
 
@@ -28,6 +30,39 @@ impl Variant {
     /// The number of inputs of its network.
     pub fn input_count(&self) -> usize {
         KINDS * usize::from(self.square_count())
+    }
+
+    /// The patterns of its network: each square that is not on the edge, with its four nearest ones.
+    /// Kings count as men in them.
+    pub fn patterns(&self) -> Patterns {
+        let board = &self.board;
+        let mut places = Vec::from_iter(board.squares().map(|square| {
+            let (x, y) = board.coordinates_for(self.first_mover, square);
+            (i16::from(y), i16::from(x))
+        }));
+        places.sort_unstable();
+        let steps: [_; PATTERN_SQUARES] = match board.played {
+            Played::All => [(-1, 0), (0, -1), (0, 0), (0, 1), (1, 0)],
+            _ => [(-1, -1), (-1, 1), (0, 0), (1, -1), (1, 1)],
+        };
+        let around = |&(y, x): &(i16, i16)| {
+            let squares = steps
+                .iter()
+                .flat_map(|(up, right)| places.binary_search(&(y + up, x + right)));
+            Vec::from_iter(squares).try_into().ok()
+        };
+        let digits = (0..self.input_count()).map(|it| (it / KINDS, 1 + (it % KINDS / 2) as u8));
+        Patterns::new(&Vec::from_iter(places.iter().filter_map(around)), digits)
+    }
+
+    /// For each input, the one in the mirror image, if the board has one. Left and right are alike in all rules.
+    pub fn mirrored_inputs(&self) -> Option<Vec<u16>> {
+        let columns = usize::from(self.columns());
+        let mirrored = |input: usize| {
+            let column = input / KINDS % columns;
+            (input - KINDS * column + KINDS * (columns - 1 - column)) as u16
+        };
+        (self.board.played == Played::All).then(|| (0..self.input_count()).map(mirrored).collect())
     }
 
     /// The head of the network that judges positions with this many pieces.
@@ -100,21 +135,21 @@ impl<'a, B: Bits> TrainedEval<'a, B> {
     }
 
     #[inline(always)]
-    pub(super) fn evaluate(&mut self, cpu: impl Cpu, position: &Position<B>) -> i32 {
+    pub(super) fn estimate(&mut self, cpu: impl Cpu, position: &Position<B>) -> Estimate {
         match self.widest {
-            Some(widest) => self.evaluate_on(widest, position),
-            None => self.evaluate_on(cpu, position),
+            Some(widest) => self.estimate_on(widest, position),
+            None => self.estimate_on(cpu, position),
         }
     }
 
     #[inline(always)]
-    fn evaluate_on(&mut self, cpu: impl Cpu, position: &Position<B>) -> i32 {
+    fn estimate_on(&mut self, cpu: impl Cpu, position: &Position<B>) -> Estimate {
         cpu.run(
             #[inline(always)]
             move || {
                 let head = self.heads[position.occupied().count() as usize].into();
                 let phase = self.network.shape().phase(head);
-                let first = phase * self.network.shape().inputs;
+                let first = self.network.shape().first_row(head);
                 let (latest, accumulator) = &mut self.latest[phase][position.mover()];
                 let places = &self.places[position.mover()];
                 let changed = (latest.own ^ position.own)
@@ -146,7 +181,7 @@ impl<'a, B: Bits> TrainedEval<'a, B> {
                     },
                 );
                 *latest = *position;
-                accumulator.value(cpu, self.network, head)
+                accumulator.estimate(cpu, self.network, head)
             },
         )
     }
@@ -170,20 +205,21 @@ mod tests {
         let variant = Variant::named(game).unwrap();
         let rules = Draughts::<F>::new(variant, DrawRules::None);
         let mut random = ChaCha8Rng::seed_from_u64(1);
-        let mut parameters =
-            Parameters::zero(Shape::new(variant.input_count(), width, phases).unwrap());
+        let patterns = variant.patterns();
+        let shape = Shape::new(variant.input_count(), width, phases, patterns.count());
+        let mut parameters = Parameters::zero(shape.unwrap());
         parameters
             .values_mut()
             .fill_with(|| random.random_range(-0.3..0.3));
-        let network = Network::quantise(&parameters, 1_000);
+        let network = Network::quantise(&parameters, &patterns, 100);
         let mut running = TrainedEval::new(&rules, &network);
         let mut position = rules.initial();
         for _ in 0..600 {
-            let value = running.evaluate(Baseline, &position);
+            let value = running.estimate(Baseline, &position);
             let fresh = || TrainedEval::new(&rules, &network);
             let inputs = rules.inputs(&position);
-            let plain = network.evaluate(&inputs, variant.head(inputs.len()));
-            let avx2 = Modern::detect().map_or(plain, |cpu| fresh().evaluate_on(cpu, &position));
+            let plain = network.estimate(&inputs, variant.head(inputs.len()));
+            let avx2 = Modern::detect().map_or(plain, |cpu| fresh().estimate_on(cpu, &position));
             assert_eq!([value, avx2], [plain; 2], "{game} {position:?}");
             let Position {
                 own, enemy, kings, ..
@@ -199,6 +235,42 @@ mod tests {
                 .map(|&mv| rules.play(&position, mv));
             position = next.unwrap_or(rules.initial());
         }
+    }
+
+    #[test]
+    fn a_pattern_is_an_inner_square_with_its_neighbours() {
+        for (game, count) in [
+            ("italian", 18),
+            ("international", 32),
+            ("canadian", 50),
+            ("turkish", 36),
+        ] {
+            assert_eq!(Variant::named(game).unwrap().patterns().count(), count);
+        }
+        // b2 is the fifth place, and the first pattern's middle. a1 and c3 are its first and last square.
+        let rows_of = |inputs: &[u16]| {
+            let mut rows = Vec::new();
+            Variant::named("russian")
+                .unwrap()
+                .patterns()
+                .list_rows(inputs, &mut rows);
+            rows
+        };
+        assert_eq!(rows_of(&[4 * 4]), []);
+        // The state is 1 + 2 * 81, and all 11 states without weights come before it.
+        assert_eq!(rows_of(&[0, 4 * 9 + 2]), [163 - 11]);
+        assert_eq!(rows_of(&[1, 4 * 9 + 3]), [163 - 11]);
+    }
+
+    #[test]
+    fn only_a_full_board_has_a_mirror_image() {
+        assert_eq!(Variant::named("russian").unwrap().mirrored_inputs(), None);
+        // An own king on a1 goes to h1, and an enemy man on f2 to c2.
+        let mirrored = Variant::named("turkish")
+            .unwrap()
+            .mirrored_inputs()
+            .unwrap();
+        assert_eq!([mirrored[1], mirrored[4 * 13 + 2]], [4 * 7 + 1, 4 * 10 + 2]);
     }
 
     #[test]

@@ -139,8 +139,11 @@ impl Game for WeightedTree {
         out.extend(0..self.arcs_from(position));
     }
 
-    fn count_moves(&self, position: &Position, _: &mut Vec<u32>) -> usize {
-        self.arcs_from(position) as usize
+    fn count_moves(&self, positions: &[Position], _: &mut Vec<u32>) -> u64 {
+        positions
+            .iter()
+            .map(|it| u64::from(self.arcs_from(it)))
+            .sum()
     }
 
     fn play(&self, position: &Position, place: u32) -> Position {

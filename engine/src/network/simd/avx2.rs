@@ -16,7 +16,7 @@ use crate::network::parameters::{MIDDLE, ONE, PAIRS, TOP};
 
 #[target_feature(enable = "avx2")]
 #[inline]
-pub(super) fn output(head: &Head, blocks: &[Units]) -> i32 {
+pub(super) fn output(head: &Head, blocks: &[Units]) -> [i32; 2] {
     let mut top: [__m256i; TOP / 8] = transmute!(head.top_bias);
     for (two, weights) in middle(head, blocks).into_iter().zip(&head.top) {
         let two = _mm256_set1_epi32(two);
@@ -24,14 +24,20 @@ pub(super) fn output(head: &Head, blocks: &[Units]) -> i32 {
             *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(two, transmute!(weights)));
         }
     }
-    let mut total = _mm256_setzero_si256();
-    for (sum, &weights) in top.into_iter().zip(head.out.as_chunks::<8>().0) {
-        // The high half of each unit is zero, so this multiplies the low halves alone.
-        let terms = _mm256_madd_epi16(units::<TOP_SHIFT>(sum), transmute!(weights));
-        total = _mm256_add_epi32(total, terms);
+    let mut outputs = [0; 2];
+    for (nth, output) in outputs.iter_mut().enumerate() {
+        let mut total = _mm256_setzero_si256();
+        for (sum, &weights) in top.into_iter().zip(head.out[nth].as_chunks::<8>().0) {
+            // The high half of each unit is zero, so this multiplies the low halves alone.
+            let terms = _mm256_madd_epi16(units::<TOP_SHIFT>(sum), transmute!(weights));
+            total = _mm256_add_epi32(total, terms);
+        }
+        let total: [i32; 8] = transmute!(total);
+        *output = total
+            .into_iter()
+            .fold(head.out_bias[nth], i32::wrapping_add);
     }
-    let total: [i32; 8] = transmute!(total);
-    total.into_iter().fold(head.out_bias, i32::wrapping_add)
+    outputs
 }
 
 #[target_feature(enable = "avx2")]

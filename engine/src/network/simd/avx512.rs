@@ -17,7 +17,7 @@ use crate::network::parameters::{MIDDLE, ONE, PAIRS, TOP};
 
 #[target_feature(enable = "avx512f,avx512bw,avx512vnni")]
 #[inline]
-pub(super) fn output(head: &Head, blocks: &[Units]) -> i32 {
+pub(super) fn output(head: &Head, blocks: &[Units]) -> [i32; 2] {
     let middle = middle(head, blocks);
     let twos = _mm512_castsi256_si512(_mm512_cvtepi32_epi16(middle));
     let mut top: [__m512i; TOP / 16] = transmute!(head.top_bias);
@@ -27,13 +27,17 @@ pub(super) fn output(head: &Head, blocks: &[Units]) -> i32 {
             *sum = _mm512_add_epi32(*sum, _mm512_madd_epi16(two, transmute!(weights)));
         }
     }
-    let mut total = _mm512_setzero_si512();
-    for (sum, &weights) in top.into_iter().zip(head.out.as_chunks::<16>().0) {
-        // The high half of each unit is zero, so this multiplies the low halves alone.
-        let terms = _mm512_madd_epi16(units::<{ TOP_SHIFT as u32 }>(sum), transmute!(weights));
-        total = _mm512_add_epi32(total, terms);
+    let mut outputs = [0; 2];
+    for (nth, output) in outputs.iter_mut().enumerate() {
+        let mut total = _mm512_setzero_si512();
+        for (sum, &weights) in top.into_iter().zip(head.out[nth].as_chunks::<16>().0) {
+            // The high half of each unit is zero, so this multiplies the low halves alone.
+            let terms = _mm512_madd_epi16(units::<{ TOP_SHIFT as u32 }>(sum), transmute!(weights));
+            total = _mm512_add_epi32(total, terms);
+        }
+        *output = _mm512_reduce_add_epi32(total).wrapping_add(head.out_bias[nth]);
     }
-    _mm512_reduce_add_epi32(total).wrapping_add(head.out_bias)
+    outputs
 }
 
 #[target_feature(enable = "avx512f,avx512bw")]

@@ -16,7 +16,7 @@ use super::head::{Head, Units};
 use crate::base::cpu::{Cpu, Vectors};
 
 #[inline(always)]
-pub(super) fn output(cpu: impl Cpu, head: &Head, wide: &[Units]) -> i32 {
+pub(super) fn output(cpu: impl Cpu, head: &Head, wide: &[Units]) -> [i32; 2] {
     match cpu.vectors() {
         #[cfg(target_arch = "x86_64")]
         #[expect(unsafe_code, reason = "docs/performance.md gives the gain")]

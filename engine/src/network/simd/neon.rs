@@ -17,7 +17,7 @@ use crate::network::parameters::{MIDDLE, ONE, PAIRS, TOP};
 
 #[target_feature(enable = "neon")]
 #[inline]
-pub(super) fn output(head: &Head, blocks: &[Units]) -> i32 {
+pub(super) fn output(head: &Head, blocks: &[Units]) -> [i32; 2] {
     let mut top: [int32x4_t; TOP / 4] = transmute!(head.top_bias);
     for (two, weights) in middle(head, blocks).into_iter().zip(&head.top) {
         let two = vreinterpretq_s16_s32(vdupq_n_s32(two));
@@ -27,11 +27,15 @@ pub(super) fn output(head: &Head, blocks: &[Units]) -> i32 {
             *sum = vaddq_s32(*sum, vpaddq_s32(low, vmull_high_s16(two, weights)));
         }
     }
-    let mut total = vdupq_n_s32(0);
-    for (sum, &weights) in top.into_iter().zip(head.out.as_chunks::<4>().0) {
-        total = vmlaq_s32(total, units::<TOP_SHIFT>(sum), transmute!(weights));
+    let mut outputs = [0; 2];
+    for (nth, output) in outputs.iter_mut().enumerate() {
+        let mut total = vdupq_n_s32(0);
+        for (sum, &weights) in top.into_iter().zip(head.out[nth].as_chunks::<4>().0) {
+            total = vmlaq_s32(total, units::<TOP_SHIFT>(sum), transmute!(weights));
+        }
+        *output = vaddvq_s32(total).wrapping_add(head.out_bias[nth]);
     }
-    vaddvq_s32(total).wrapping_add(head.out_bias)
+    outputs
 }
 
 /// The middle layer, with two units in each number.

@@ -15,23 +15,29 @@ use crate::network::head::{Head, MIDDLE_SHIFT, PAIR_SHIFT, TOP_SHIFT, UNIT_ONE, 
 use crate::network::parameters::{MIDDLE, ONE, PAIRS, TOP};
 
 #[inline]
-pub(super) fn output(head: &Head, blocks: &[Units]) -> i32 {
+pub(super) fn output(head: &Head, blocks: &[Units]) -> [i32; 2] {
     let mut top: [v128; TOP / 4] = transmute!(head.top_bias);
     for (two, weights) in middle(head, blocks).into_iter().zip(&head.top) {
         for (sum, &weights) in top.iter_mut().zip(weights.as_chunks::<4>().0) {
             *sum = i32x4_add(*sum, i32x4_dot_i16x8(i32x4_splat(two), transmute!(weights)));
         }
     }
-    let mut total = i32x4_splat(0);
-    for (sum, &weights) in top.into_iter().zip(head.out.as_chunks::<4>().0) {
-        // The high half of each unit is zero, so this multiplies the low halves alone.
-        total = i32x4_add(
-            total,
-            i32x4_dot_i16x8(units(sum, TOP_SHIFT), transmute!(weights)),
-        );
+    let mut outputs = [0; 2];
+    for (nth, output) in outputs.iter_mut().enumerate() {
+        let mut total = i32x4_splat(0);
+        for (sum, &weights) in top.into_iter().zip(head.out[nth].as_chunks::<4>().0) {
+            // The high half of each unit is zero, so this multiplies the low halves alone.
+            total = i32x4_add(
+                total,
+                i32x4_dot_i16x8(units(sum, TOP_SHIFT), transmute!(weights)),
+            );
+        }
+        let total: [i32; 4] = transmute!(total);
+        *output = total
+            .into_iter()
+            .fold(head.out_bias[nth], i32::wrapping_add);
     }
-    let total: [i32; 4] = transmute!(total);
-    total.into_iter().fold(head.out_bias, i32::wrapping_add)
+    outputs
 }
 
 #[inline(always)]

@@ -151,10 +151,10 @@ impl<'a, G: Tactics, E: Evaluate<G>, C: Cpu> Cursor<'a, G, E, C> {
     }
 
     /// The value for the mover by quiescence search, or by evaluation alone if that is aborted.
-    fn settle(&mut self, next: &G::Position, ply: usize, answers_threat: bool) -> Value {
+    fn settle(&mut self, next: &G::Position, ply: usize, may_extend: bool) -> Value {
         let worker = &mut self.worker;
         let value = (!worker.aborted)
-            .then(|| worker.quiesce_cold(next, ply, -INFINITY, INFINITY, answers_threat));
+            .then(|| worker.quiesce_cold(next, ply, -INFINITY, INFINITY, may_extend));
         value
             .filter(|_| !worker.aborted)
             .unwrap_or_else(|| worker.evaluate_cold(next))
@@ -219,11 +219,12 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Explorer for Cursor<'_, G, E, C> {
             return DRAW;
         }
         worker.slots[1] = worker.game.move_slot(&self.line[0], self.root_moves[place]);
+        worker.root_depth = depth as usize;
         if tried > 0 {
             let reduction = match self.is_root_forced {
                 true => 0,
                 false => {
-                    worker.late_move_reduction::<true>(&next, depth, tried, MoveHints::default())
+                    worker.late_move_reduction::<true>(&next, window, tried, MoveHints::default())
                 }
             };
             let value =
@@ -263,6 +264,7 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Explorer for Cursor<'_, G, E, C> {
     fn test(&mut self, bar: Value, depth: u8, most_nodes: u64) -> Option<Value> {
         let (ply, window) = (self.places.len(), Window::above(bar, depth.into()));
         self.worker.allow(most_nodes);
+        self.worker.root_depth = ply + usize::from(depth);
         let value = self
             .worker
             .descend_cold::<false>(&self.line[ply], ply, window);

@@ -7,22 +7,26 @@
 //! |---|---|
 //! | `root` | Iterative deepening, aspiration windows and MultiPV. It is compiled once for all games |
 //! | `explorer` | The object-safe face of a thread, for `root` and for best-first search |
-//! | `node` | The numbered steps of one position's search |
-//! | `pruning`, `reductions` | Every rule that trades exactness for depth. A new one goes here |
+//! | `node`, `move_loop` | The numbered steps of one position's search, and its loop over the moves |
+//! | `correction` | What searches have found the evaluation to get wrong |
+//! | `pruning`, `reductions`, `singular` | Every rule that trades exactness for depth. A new one goes here |
 //! | `ordering`, `history` | The order of the moves |
 //! | `quiescence`, `tablebase` | The ends of lines |
 //! | `worker` | A thread's state, and its count of nodes |
 
+mod correction;
 mod eval_cache;
 mod explorer;
 mod history;
 mod mates;
+mod move_loop;
 mod node;
 mod ordering;
 mod pruning;
 mod quiescence;
 mod reductions;
 mod root;
+mod singular;
 mod tablebase;
 mod worker;
 
@@ -34,6 +38,7 @@ use super::level::Handicap;
 use super::transposition::SharedTable;
 use super::{Job, Limits, Meter, Report, Score, Tuning};
 use crate::base::threads::Work;
+use correction::Corrections;
 use eval_cache::EvalCache;
 pub(crate) use explorer::{Explorable, Explorer, Subject, line_key};
 use history::History;
@@ -46,12 +51,14 @@ use root::Root;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ThreadData {
     history: History,
+    corrections: Corrections,
     evaluations: EvalCache,
 }
 
 impl ThreadData {
     pub(crate) fn clear(&mut self) {
         self.history.clear();
+        self.corrections.clear();
         self.evaluations.clear();
     }
 }

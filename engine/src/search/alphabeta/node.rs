@@ -1,13 +1,12 @@
 //! Principal variation search of one position.
 
-use super::ordering::Picker;
-use super::reductions::MoveHints;
+use super::move_loop::{FirstMove, MoveList};
 use super::worker::{MAX_PLY, Worker};
 use crate::base::cpu::Cpu;
 use crate::game::{Evaluate, NO_DRAW_IN_SIGHT, Tactics};
 use crate::search::MAX_MOVES;
 use crate::search::transposition::{Bound, Entry};
-use crate::search::value::{self, DRAW, INFINITY, Value, WIN};
+use crate::search::value::{self, DRAW, Value, WIN};
 
 /// The bounds and the depth that a position is searched with.
 #[derive(Clone, Copy)]
@@ -29,19 +28,11 @@ impl Window {
     }
 }
 
-/// The moves of a position, and what is known about them before any is searched.
-struct MoveList {
-    picker: Picker,
-    count: usize,
-    is_forced: bool,
-    static_eval: Option<Value>,
-}
-
 impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
     /// The value, for the side that moved, of the move that led to `next`. Most moves come here:
     /// those of a null-window search.
     #[inline(always)]
-    fn descend(&mut self, next: &G::Position, ply: usize, window: Window) -> Value {
+    pub(super) fn descend(&mut self, next: &G::Position, ply: usize, window: Window) -> Value {
         let (alpha, beta, depth) = (-window.beta, -window.alpha, window.depth);
         if self.repeats(next, ply) {
             DRAW
@@ -94,7 +85,7 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
     }
 
     #[inline(always)]
-    fn search<const PV: bool>(
+    pub(super) fn search<const PV: bool>(
         &mut self,
         position: &G::Position,
         ply: usize,
@@ -121,6 +112,7 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
         window: Window,
     ) -> Value {
         let Window { alpha, beta, depth } = window;
+        let excluded = self.excluded.take();
         let position_key = self.game.key(position);
         self.keys[self.root_index + ply] = position_key;
         let plies_to_draw = self.game.plies_to_draw(position);
@@ -138,13 +130,15 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
             return value;
         }
 
-        // Step 2. Static evaluation, and reverse futility pruning.
-        let static_eval = if PV || is_forced {
-            None
-        } else {
-            self.static_eval(position, window)
-        };
-        if let Some(value) = static_eval.and_then(|it| self.reverse_futility(it, window)) {
+        // Step 2. Static evaluation, reverse futility pruning and razoring.
+        let outlook = self.outlook(position, ply, window, is_forced);
+        let may_cut = !PV && excluded.is_none();
+        if may_cut
+            && let Some(outlook) = outlook
+            && let Some(value) = self
+                .reverse_futility(outlook, window)
+                .or_else(|| self.razoring(outlook, window))
+        {
             return value;
         }
 
@@ -189,7 +183,7 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
 
         // Step 6. The hash table.
         let entry = self.hash_table.probe(key);
-        if !PV
+        if may_cut
             && let Some(value) = entry.and_then(|it| self.cutoff(it, ply, window, plies_to_draw))
             && (!value::has_distance(value) || self.is_proven(position, ply, value))
         {
@@ -200,7 +194,7 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
             .filter(|&place| place < count);
 
         // Step 7. ProbCut.
-        if !PV && let Some(shallow) = self.probcut_window(window, static_eval) {
+        if may_cut && let Some(shallow) = self.probcut_window(window, outlook, entry) {
             let value = self.search::<false>(position, ply, shallow);
             if value > shallow.alpha {
                 return if value::is_decisive(value) {
@@ -224,12 +218,24 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
         };
         let window = Window { depth, ..window };
 
-        // Step 9. The moves.
+        // Step 9. Singular extension.
+        let first = match (excluded, entry, hash_move) {
+            (Some(_), ..) => FirstMove::Excluded,
+            (_, Some(entry), Some(place))
+                if self.is_singular(position, ply, depth, entry, place) =>
+            {
+                FirstMove::Extended
+            }
+            _ => FirstMove::AsUsual,
+        };
+
+        // Step 10. The moves.
         let list = MoveList {
-            picker: self.picker(ply, start, hash_move),
+            picker: self.picker(ply, start, excluded.or(hash_move)),
             count,
             is_forced,
-            static_eval,
+            outlook,
+            first,
         };
         let (best, best_place) = self.try_moves::<PV>(position, ply, window, list);
         let best = if PV {
@@ -238,13 +244,25 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
             self.softened_fail_high(best, window)
         };
 
-        // Step 10. The result goes into the hash table.
-        if !self.aborted {
+        // Step 11. The result goes into the hash table and the correction history.
+        if !self.aborted && excluded.is_none() {
             let (bound, best_move) = match best {
                 _ if best <= alpha => (Bound::Upper, hash_move),
                 _ if best >= beta => (Bound::Lower, Some(best_place)),
                 _ => (Bound::Exact, Some(best_place)),
             };
+            if let Some(outlook) = outlook.filter(|_| !value::is_decisive(best)) {
+                // A bound tells of an error only if the evaluation is on its wrong side.
+                let error = best - outlook.estimate.value;
+                if bound != [Bound::Lower, Bound::Upper][usize::from(error > 0)] {
+                    self.corrections.record(
+                        &self.tuning,
+                        self.game.structures(position),
+                        error,
+                        depth,
+                    );
+                }
+            }
             let stored = value::rebase(best, ply as Value);
             self.hash_table
                 .store(key, Entry::new(stored, best_move, depth, bound));
@@ -306,106 +324,8 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
         (settles && applies).then_some(value)
     }
 
-    /// Searches the moves. Gives the best value and that move's place among them.
-    #[inline(always)]
-    fn try_moves<const PV: bool>(
-        &mut self,
-        position: &G::Position,
-        ply: usize,
-        window: Window,
-        list: MoveList,
-    ) -> (Value, usize) {
-        let MoveList {
-            mut picker,
-            count,
-            is_forced,
-            static_eval,
-        } = list;
-        let Window {
-            mut alpha,
-            beta,
-            depth,
-        } = window;
-        let futility_bound = static_eval.and_then(|it| self.futility_bound(it, window));
-        let enough = static_eval.map_or(count, |_| self.late_move_limit(depth));
-        let (mut best, mut best_place) = (-INFINITY, 0);
-        for tried in 0..count {
-            // Late move pruning.
-            if tried >= enough && !value::is_decisive(best) {
-                break;
-            }
-            let rank = self.pick(position, &mut picker, tried);
-            let place = rank.place();
-            let Some(next) = self.enter(position, self.moves[picker.start + place], ply) else {
-                break;
-            };
-            // Futility pruning.
-            if let Some(bound) = futility_bound
-                && !value::is_decisive(best)
-                && self.is_quiet(&next)
-            {
-                best = best.max(bound);
-                continue;
-            }
-            // A null-window search with a late move reduction, repeated in full if it beats alpha.
-            let mut value = INFINITY;
-            if !PV || tried > 0 {
-                let mut reduction = if is_forced {
-                    0
-                } else {
-                    let hints = MoveHints {
-                        history: rank.score(),
-                        deficit: static_eval.map(|static_eval| alpha - static_eval),
-                    };
-                    self.late_move_reduction::<PV>(&next, depth, tried, hints)
-                };
-                loop {
-                    let window = Window::above(alpha, depth - 1 - reduction);
-                    value = if PV {
-                        self.descend_cold::<false>(&next, ply + 1, window)
-                    } else {
-                        self.descend(&next, ply + 1, window)
-                    };
-                    if value <= alpha || reduction == 0 {
-                        break;
-                    }
-                    reduction = 0;
-                }
-            }
-            // On the principal variation, a move that may be the best gets the whole window.
-            if PV && value > alpha && (tried == 0 || value < beta) {
-                value = self.descend_cold::<true>(
-                    &next,
-                    ply + 1,
-                    Window {
-                        alpha,
-                        beta,
-                        depth: depth - 1,
-                    },
-                );
-            }
-            if self.aborted {
-                break;
-            }
-            if value > best {
-                (best, best_place) = (value, place);
-                if value >= beta {
-                    if !is_forced {
-                        self.record_cutoff(position, &picker, tried, depth);
-                    }
-                    break;
-                }
-                if PV && value > alpha {
-                    alpha = value;
-                    self.extend_line(ply, place);
-                }
-            }
-        }
-        (best, best_place)
-    }
-
     /// Makes the line at `ply` the move at `place`, followed by the line after it.
-    fn extend_line(&mut self, ply: usize, place: usize) {
+    pub(super) fn extend_line(&mut self, ply: usize, place: usize) {
         self.lines.swap(ply, ply + 1);
         self.lines[ply].push(place);
     }

@@ -1,6 +1,6 @@
 //! The order in which moves are tried: the hash move, then by history.
 
-use super::history;
+use super::history::{self, Occasion};
 use super::worker::Worker;
 use crate::base::cpu::Cpu;
 use crate::game::{Evaluate, Tactics};
@@ -62,6 +62,17 @@ pub(super) struct Picker {
     latest: Rank,
 }
 
+impl Picker {
+    #[inline(always)]
+    fn occasion<G: Tactics>(&self, game: &G, position: &G::Position, mv: G::Move) -> Occasion {
+        Occasion {
+            slot: game.move_slot(position, mv),
+            previous: self.previous,
+            shapes: game.move_shapes(position, mv),
+        }
+    }
+}
+
 impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
     #[inline(always)]
     pub(super) fn picker(&self, ply: usize, start: usize, hash_move: Option<usize>) -> Picker {
@@ -101,8 +112,8 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
         }
         let ranks = self.order[picker.first..].as_flattened_mut();
         for (place, (rank, &mv)) in ranks.iter_mut().zip(moves).enumerate() {
-            let slot = self.game.move_slot(position, mv);
-            *rank = Rank::new(self.history.score(picker.previous, slot), place);
+            let occasion = picker.occasion(&self.game, position, mv);
+            *rank = Rank::new(self.history.score(&self.tuning, occasion), place);
         }
         if let Some(place) = picker.hash_move {
             ranks[place] = Rank::LOWEST;
@@ -130,11 +141,9 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
                     rank.place()
                 }
             };
-            let slot = self
-                .game
-                .move_slot(position, self.moves[picker.start + place]);
+            let occasion = picker.occasion(&self.game, position, self.moves[picker.start + place]);
             self.history
-                .record(picker.previous, slot, tried == failures, share);
+                .record(&self.tuning, occasion, tried == failures, share);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The search beyond the horizon: it plays out forced moves, and answers one threat.
+//! The search beyond the horizon: it plays out forced moves, and gives an unsettled position one more ply.
 
 use super::worker::{MAX_PLY, Worker};
 use crate::base::cpu::Cpu;
@@ -8,8 +8,8 @@ use crate::search::value::{self, DRAW, INFINITY, Value};
 impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
     /// The value of a position once nothing is forced.
     ///
-    /// A side under threat cannot count on its evaluation, so with `answers_threat` it tries
-    /// every move. That happens once on a line, or threats and replies would never end.
+    /// An evaluation cannot be counted on under a threat, or if it is unsure. So with `may_extend`,
+    /// every move is tried there. That happens once on a line, or threats and replies would never end.
     #[inline(always)]
     pub(super) fn quiesce(
         &mut self,
@@ -17,7 +17,7 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
         ply: usize,
         alpha: Value,
         beta: Value,
-        answers_threat: bool,
+        may_extend: bool,
     ) -> Value {
         self.prefetch_evaluation(position);
         let is_forced = self.game.is_forced(position);
@@ -28,7 +28,7 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
             return DRAW;
         }
         if is_forced && ply < MAX_PLY {
-            return self.resolve(position, ply, alpha, beta, true, answers_threat);
+            return self.resolve(position, ply, alpha, beta, true, may_extend);
         }
         if self.is_in_tables(position)
             && let Some(value) = self.table_value(position, 0)
@@ -48,11 +48,14 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
                 )),
             };
         }
-        let is_threatened = answers_threat && ply < MAX_PLY && self.game.is_threatened(position);
-        if !is_threatened || self.trusts_evaluation() {
-            let value = self.evaluate(position);
-            if !is_threatened || !self.threat_matters(value, alpha, beta) {
-                return value;
+        let may_extend = may_extend && ply < MAX_PLY;
+        let is_threatened = may_extend && self.game.is_threatened(position);
+        let is_trusted = self.trusts_evaluation();
+        if !is_threatened || is_trusted {
+            let estimate = self.estimate(position);
+            if !(may_extend && is_trusted && self.needs_a_ply(estimate, is_threatened, alpha, beta))
+            {
+                return estimate.value;
             }
         }
         self.resolve(position, ply, alpha, beta, false, false)
@@ -66,15 +69,15 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
         ply: usize,
         alpha: Value,
         beta: Value,
-        answers_threat: bool,
+        may_extend: bool,
     ) -> Value {
         self.cpu.run(
             #[inline(always)]
-            move || self.quiesce(position, ply, alpha, beta, answers_threat),
+            move || self.quiesce(position, ply, alpha, beta, may_extend),
         )
     }
 
-    /// Tries the forcing moves of a forced position, or every move of one under threat.
+    /// Tries the forcing moves of a forced position, or every move of an unsettled one.
     #[inline(always)]
     fn resolve(
         &mut self,
@@ -83,7 +86,7 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
         alpha: Value,
         beta: Value,
         is_forced: bool,
-        answers_threat: bool,
+        may_extend: bool,
     ) -> Value {
         self.cpu.run(
             #[inline(always)]
@@ -104,7 +107,7 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
                         ply + 1,
                         -beta,
                         -alpha.max(best),
-                        answers_threat,
+                        may_extend,
                     ));
                     if best >= beta {
                         break;

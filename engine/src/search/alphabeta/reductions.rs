@@ -3,15 +3,17 @@
 //! The terms are in 64ths of a ply. With `selective` off, nothing is reduced.
 
 use super::history;
+use super::node::Window;
+use super::pruning::Outlook;
 use super::worker::Worker;
 use crate::base::cpu::Cpu;
 use crate::game::{Evaluate, Tactics};
 use crate::search::Parameter::{
-    IirDepth, LargestDeficit, LargestSurplus, ReductionBase, ReductionByDeficit,
-    ReductionByHistory, ReductionDepth, ReductionGrowth, ReductionOfOffer, ReductionOfThreat,
-    ReductionOnPv, ReductionUnjudged, UnreducedMoves,
+    IirDepth, LargestDeficit, LargestResult, LargestSurplus, ReductionBase, ReductionByDeficit,
+    ReductionByHistory, ReductionByResult, ReductionDepth, ReductionGrowth, ReductionImproving,
+    ReductionOfOffer, ReductionOfThreat, ReductionOnPv, ReductionThreatened, ReductionUnjudged,
+    ReductionWithKings, UnreducedMoves,
 };
-use crate::search::value::Value;
 
 const PLY: i32 = 64;
 
@@ -19,17 +21,17 @@ const PLY: i32 = 64;
 #[derive(Clone, Copy, Default)]
 pub(super) struct MoveHints {
     pub(super) history: i32,
-    /// How far the evaluation before the move is below alpha, if that is known.
-    pub(super) deficit: Option<Value>,
+    /// That of the position before the move.
+    pub(super) outlook: Option<Outlook>,
 }
 
 impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
     /// The plies that the move to `next` loses, after `tried` others.
     #[inline(always)]
     pub(super) fn late_move_reduction<const PV: bool>(
-        &self,
+        &mut self,
         next: &G::Position,
-        depth: i32,
+        Window { alpha, depth, .. }: Window,
         tried: usize,
         hints: MoveHints,
     ) -> i32 {
@@ -44,26 +46,33 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
         }
         let growth = quarter_bits(depth as usize) * quarter_bits(tried + 1);
         let lateness = tuning[ReductionBase] + growth * tuning[ReductionGrowth] / 64;
-        let standing = match hints.deficit {
-            Some(deficit) => {
-                deficit
-                    .max(-tuning[LargestSurplus])
-                    .min(tuning[LargestDeficit])
-                    * tuning[ReductionByDeficit]
-                    / 64
-            }
-            None if PV => tuning[ReductionOnPv],
-            None => tuning[ReductionUnjudged],
-        };
-        let tactics = if self.game.is_forced(next) {
+        let standing = hints.outlook.map_or(tuning[ReductionUnjudged], |it| {
+            let deficit = (alpha - it.estimate.value)
+                .max(-tuning[LargestSurplus])
+                .min(tuning[LargestDeficit]);
+            deficit * tuning[ReductionByDeficit] / 64
+                + i32::from(it.is_improving) * tuning[ReductionImproving]
+                + i32::from(it.is_threatened) * tuning[ReductionThreatened]
+                + i32::from(self.game.has_kings(next)) * tuning[ReductionWithKings]
+        });
+        let success = tuning[ReductionByHistory] * hints.history / history::RANGE;
+        let before = lateness + standing + i32::from(PV) * tuning[ReductionOnPv] - success;
+        let after = if self.game.is_forced(next) {
             tuning[ReductionOfOffer]
         } else if self.game.is_threatened(next) {
             tuning[ReductionOfThreat]
+        } else if hints.outlook.is_some() && self.game.can_move(next) {
+            // This costs little, since the search of the move finds the evaluation in the cache.
+            let (largest, by_result) = (tuning[LargestResult], tuning[ReductionByResult]);
+            (alpha + self.evaluate_cold(next))
+                .min(largest)
+                .max(-largest)
+                * by_result
+                / 64
         } else {
             0
         };
-        let success = tuning[ReductionByHistory] * hints.history / history::RANGE;
-        ((lateness + standing + tactics - success) / PLY).max(0)
+        ((before + after) / PLY).max(0)
     }
 
     /// The plies that a position loses if earlier searches found no good move in it.

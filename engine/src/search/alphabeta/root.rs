@@ -8,7 +8,9 @@ use super::Shared;
 use super::explorer::Explorer;
 use super::node::Window;
 use crate::game::MoveId;
-use crate::search::Parameter::{AspirationWindow, TimeByChange, TimeByFall, TimeShare};
+use crate::search::Parameter::{
+    AspirationWindow, TimeByChange, TimeByFall, TimeByNodes, TimeShare,
+};
 use crate::search::value::{self, INFINITY, Value};
 use crate::search::{Line, MAX_DEPTH, MAX_MOVES, Report};
 
@@ -21,9 +23,14 @@ const FORCED_DEPTH: i32 = 4;
 /// Fewer nodes barely mark the table, and looking at it would take a tenth of their time.
 const NODES_TO_SAMPLE_TABLE: u64 = 4_096;
 
+/// The share of the nodes that the best move takes in an ordinary position.
+const USUAL_SHARE_OF_NODES: f64 = 0.6;
+
 struct RootMove {
     id: MoveId,
     value: Value,
+    /// Those that it has taken at all depths.
+    nodes: u64,
     /// The best line after it.
     replies: Vec<MoveId>,
 }
@@ -46,6 +53,7 @@ impl<'a> Root<'a> {
             moves.push(RootMove {
                 id: MoveId(place),
                 value: explorer.first_value(place),
+                nodes: 0,
                 replies: Vec::new(),
             });
             if explorer.is_out_of_time() {
@@ -146,6 +154,10 @@ impl<'a> Root<'a> {
         if limits.depth.is_none() && self.moves[..lines].iter().all(is_settled) {
             return true;
         }
+        let nodes = self.explorer.nodes();
+        if limits.enough_nodes.is_some_and(|enough| nodes >= enough) {
+            return true;
+        }
         let (Some(budget), false) = (meter.budget, meter.control.is_pondering()) else {
             return false;
         };
@@ -153,10 +165,13 @@ impl<'a> Root<'a> {
             return depth >= FORCED_DEPTH;
         }
         // The next iteration takes about as long as all before it. A best move that keeps
-        // changing, or a value that falls, earns more time.
-        let [usual, by_change, by_fall] =
-            [TimeShare, TimeByChange, TimeByFall].map(|it| f64::from(tuning[it]));
+        // changing, or a value that falls, earns more time. One whose rivals are refuted with few
+        // nodes is obvious, and gets less.
+        let [usual, by_change, by_fall, by_nodes] =
+            [TimeShare, TimeByChange, TimeByFall, TimeByNodes].map(|it| f64::from(tuning[it]));
+        let dominance = self.moves[0].nodes as f64 / nodes.max(1) as f64 - USUAL_SHARE_OF_NODES;
         let share = usual / 100.0
+            * (1.0 - by_nodes / 100.0 * dominance)
             * (1.0 + by_change / 100.0 * instability)
             * (1.0 + (f64::from(fall) / by_fall).clamp(0.0, 1.0));
         budget
@@ -205,7 +220,9 @@ impl<'a> Root<'a> {
     fn search_moves(&mut self, first: usize, mut window: Window) -> Value {
         let mut best = -INFINITY;
         for index in first..self.moves.len() {
+            let before = self.explorer.nodes();
             let value = (self.explorer).search_move(self.moves[index].id.0, window, index - first);
+            self.moves[index].nodes += self.explorer.nodes() - before;
             if self.explorer.is_aborted() {
                 break;
             }

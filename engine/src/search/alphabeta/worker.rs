@@ -4,12 +4,12 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::explorer::Subject;
 use super::ordering::Ranks;
-use super::{EvalCache, History, Shared, ThreadData};
+use super::{Corrections, EvalCache, History, Shared, ThreadData};
 use crate::base::cpu::Cpu;
-use crate::game::{Evaluate, Tactics};
+use crate::game::{Estimate, Evaluate, Tactics};
 use crate::search::endgame::Prober;
 use crate::search::transposition::SharedTable;
-use crate::search::value::{MAX_EVAL, Value};
+use crate::search::value::{INFINITY, MAX_EVAL, Value};
 use crate::search::{Meter, Tuning};
 
 /// The longest line, extensions and quiescence included.
@@ -23,6 +23,7 @@ pub(super) struct Worker<'a, G: Tactics, E, C> {
     pub(super) hash_table: SharedTable<'a>,
     pub(super) prober: Option<Prober<'a, G>>,
     pub(super) history: &'a mut History,
+    pub(super) corrections: &'a mut Corrections,
     pub(super) evaluator: E,
     evaluations: &'a mut EvalCache,
     /// The moves of every position on the current line.
@@ -31,6 +32,12 @@ pub(super) struct Worker<'a, G: Tactics, E, C> {
     pub(super) order: Vec<Ranks>,
     /// By ply: the slot of the move that led there.
     pub(super) slots: [usize; MAX_PLY + 1],
+    /// By ply, from two before the root: the latest evaluation with that side to move.
+    pub(super) evaluations_on_line: [Value; MAX_PLY + 2],
+    /// The place of a move that the next position to be searched has to do without.
+    pub(super) excluded: Option<usize>,
+    /// The depth of the search that this line is part of. It limits the extensions.
+    pub(super) root_depth: usize,
     /// The keys of the game's last positions that a repetition would draw in, with 0 for the others,
     /// and then those of the current line, by ply.
     pub(super) keys: Vec<u64>,
@@ -69,11 +76,15 @@ impl<'a, G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'a, G, E, C> {
             hash_table: shared.hash_table,
             prober: *prober,
             history: &mut data.history,
+            corrections: &mut data.corrections,
             evaluator: evaluator.clone(),
             evaluations: &mut data.evaluations,
             moves: Vec::with_capacity(1_024),
             order: Vec::with_capacity(MAX_PLY),
             slots: [0; MAX_PLY + 1],
+            evaluations_on_line: [INFINITY; _],
+            excluded: None,
+            root_depth: 0,
             keys,
             root_index,
             lines: vec![Vec::new(); MAX_PLY + 2],
@@ -117,23 +128,30 @@ impl<'a, G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'a, G, E, C> {
     }
 
     #[inline(always)]
-    pub(super) fn evaluate(&mut self, position: &G::Position) -> Value {
+    pub(super) fn estimate(&mut self, position: &G::Position) -> Estimate {
         let is_learned = self.evaluator.is_learned();
-        let mut evaluate = std::convert::identity(
+        let mut anew = std::convert::identity(
             #[inline(always)]
             || {
-                let mut value = self.evaluator.evaluate(self.cpu, position);
+                let mut estimate = self.evaluator.estimate(self.cpu, position);
                 if let Some(handicap) = self.shared.handicap {
-                    value += handicap.misjudgement(self.game.key(position));
+                    estimate.value += handicap.misjudgement(self.game.key(position));
                 }
-                value.clamp(-MAX_EVAL, MAX_EVAL)
+                estimate.value = estimate.value.clamp(-MAX_EVAL, MAX_EVAL);
+                estimate
             },
         );
-        if is_learned {
-            self.evaluations.get_or(self.game.key(position), evaluate)
-        } else {
-            evaluate()
+        if !is_learned {
+            return anew();
         }
+        let mut estimate = self.evaluations.get_or(self.game.key(position), anew);
+        if self.shared.selective {
+            let correction = self
+                .corrections
+                .of(&self.tuning, self.game.structures(position));
+            estimate.value = (estimate.value + correction).clamp(-MAX_EVAL, MAX_EVAL);
+        }
+        estimate
     }
 
     #[inline(always)]
@@ -143,12 +161,12 @@ impl<'a, G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'a, G, E, C> {
         }
     }
 
-    /// As [`Self::evaluate`], for callers off the hot path.
+    /// The value of [`Self::estimate`], for callers off the hot path.
     #[inline(never)]
     pub(super) fn evaluate_cold(&mut self, position: &G::Position) -> Value {
         self.cpu.run(
             #[inline(always)]
-            move || self.evaluate(position),
+            move || self.estimate(position).value,
         )
     }
 

@@ -2,20 +2,18 @@
 //!
 //! The wide layer is most of the work, and its weights are too many for the processor's nearest
 //! cache. So it is cut into strips of units, and a group of examples goes through one strip at a time.
-//! Each `black_box` puts a result in memory, without which the compiler falls back to scalar code.
 
 use std::array::from_fn;
-use std::hint::black_box;
-use std::ops::Range;
 
 use damka_engine::training::{
-    DIRECT_GAIN, HEADS, MIDDLE, Parameters, Shape, TOP, with_widest_vectors,
+    DIRECT_GAIN, HEADS, MIDDLE, PATTERN_UNITS, Parameters, Shape, TOP, with_widest_vectors,
 };
 
+use super::examples::{Example, Examples};
+use super::loss;
 use super::vectors::{
-    STRIP, Strip, add, add_scaled, all_gated, clip, clipped, gated, is_sloped, weigh,
+    STRIP, Strip, add, add_scaled, all_gated, clip, clipped, dot, gated, is_sloped, weigh,
 };
-use crate::data::share;
 
 /// The examples whose strips fit that cache together.
 const GROUP: usize = 96;
@@ -24,47 +22,8 @@ const GROUP: usize = 96;
 /// passed back: see [`Backprop::sampled`].
 const SAMPLED_BELOW: f32 = 1.5;
 
-/// Positions, each with the share of the point that the network should predict.
-#[derive(Default)]
-pub(crate) struct Examples {
-    inputs: Vec<u16>,
-    list: Vec<Example>,
-}
-
-struct Example {
-    inputs: Range<usize>,
-    head: usize,
-    target: f32,
-}
-
-impl Examples {
-    pub(crate) fn clear(&mut self) {
-        self.inputs.clear();
-        self.list.clear();
-    }
-
-    /// Adds a position whose inputs `list` appends. `head` gets their number.
-    pub(crate) fn push(
-        &mut self,
-        list: impl FnOnce(&mut Vec<u16>),
-        head: impl FnOnce(usize) -> usize,
-        target: f32,
-    ) {
-        let start = self.inputs.len();
-        list(&mut self.inputs);
-        let inputs = start..self.inputs.len();
-        self.list.push(Example {
-            head: head(inputs.len()),
-            inputs,
-            target,
-        });
-    }
-
-    /// Puts like positions together, which keeps one head in the cache and loops predictable.
-    pub(crate) fn sort(&mut self) {
-        self.list.sort_by_key(|it| it.inputs.len());
-    }
-}
+/// The patterns feed just the first strip.
+const _: () = assert!(PATTERN_UNITS == STRIP);
 
 /// One thread's working memory.
 pub(crate) struct Backprop {
@@ -98,7 +57,7 @@ struct Head {
 struct Tail {
     middle: [f32; MIDDLE],
     top: [f32; TOP],
-    logit: f32,
+    outputs: [f32; 2],
 }
 
 impl Backprop {
@@ -115,11 +74,15 @@ impl Backprop {
         }
     }
 
-    /// Gives each example's output, and the sum of their squared errors.
-    pub(crate) fn judge(&mut self, net: &Parameters<f32>, examples: &Examples) -> (Vec<f32>, f64) {
-        let mut logits = Vec::new();
-        let error = self.run(net, examples, Some(&mut logits));
-        (logits, error)
+    /// Gives each example's outputs, and the sum of their squared errors.
+    pub(crate) fn judge(
+        &mut self,
+        net: &Parameters<f32>,
+        examples: &Examples,
+    ) -> (Vec<[f32; 2]>, f64) {
+        let mut outputs = Vec::new();
+        let error = self.run(net, examples, Some(&mut outputs));
+        (outputs, error)
     }
 
     /// Adds the examples' gradient to its own, and gives the sum of their squared errors.
@@ -131,7 +94,7 @@ impl Backprop {
         &mut self,
         net: &Parameters<f32>,
         examples: &Examples,
-        mut logits: Option<&mut Vec<f32>>,
+        mut outputs: Option<&mut Vec<[f32; 2]>>,
     ) -> f64 {
         with_widest_vectors(
             #[inline(always)]
@@ -139,36 +102,43 @@ impl Backprop {
                 self.lay_out(net);
                 let (mut total, mut slopes) = (0.0, 0.0);
                 for group in examples.list.chunks(GROUP) {
-                    self.wide_forwards(net, group, &examples.inputs);
+                    self.wide_forwards(net, group, examples);
                     for (nth, example) in group.iter().enumerate() {
-                        let inputs = &examples.inputs[example.inputs.clone()];
+                        let inputs = examples.inputs(example);
                         let tail = self.tail_forwards(net, nth, example.head, inputs);
-                        let (share, error) =
-                            (share(tail.logit), share(tail.logit) - example.target);
-                        total += f64::from(error * error);
-                        if let Some(logits) = &mut logits {
-                            logits.push(tail.logit);
+                        let (error, at_outputs) = loss::judge(tail.outputs, example.target);
+                        total += f64::from(error);
+                        if let Some(outputs) = &mut outputs {
+                            outputs.push(tail.outputs);
                             continue;
                         }
-                        let slope = 2.0 * error * share * (1.0 - share);
-                        slopes += slope.abs();
-                        let Some(at_output) = self.sampled(slope) else {
+                        let size = at_outputs[0].abs() + at_outputs[1].abs();
+                        slopes += size;
+                        let Some(factor) = self.sampled(size) else {
                             continue;
                         };
+                        let at_outputs = at_outputs.map(|it| it * factor);
                         self.users[net.shape().rows()].push(nth as u8);
-                        self.tail_backwards(net, nth, example.head, &tail, at_output);
+                        self.tail_backwards(net, nth, example.head, &tail, at_outputs);
+                        let (rows, Strip(at_wide)) = (
+                            self.gradient[net.shape().pattern].as_chunks_mut().0,
+                            self.wide[0][nth],
+                        );
+                        for &row in examples.pattern_rows(example) {
+                            add(&mut rows[usize::from(row)], &at_wide);
+                        }
                         let direct = &mut self.gradient[net.shape().direct];
-                        let first = first_row(net, example.head);
+                        let first = net.shape().first_row(example.head);
                         for row in inputs.iter().map(|&it| first + usize::from(it)) {
-                            direct[row] += DIRECT_GAIN * at_output;
+                            direct[row] += DIRECT_GAIN * at_outputs[0];
                             self.users[row].push(nth as u8);
                         }
                     }
-                    if logits.is_none() {
+                    if outputs.is_none() {
                         self.wide_backwards(net.shape());
                     }
                 }
-                if logits.is_none() {
+                if outputs.is_none() {
                     self.collect_slopes(net.shape());
                     self.mean_slope = slopes / examples.list.len() as f32;
                 }
@@ -177,18 +147,18 @@ impl Backprop {
         )
     }
 
-    /// Passes a small slope back only now and then, in proportion to its size, and as much larger
-    /// as makes up for that. The gradient stays the same on average, at half the work.
+    /// Passes a small slope back only now and then, in proportion to its size, and gives the
+    /// factor that makes up for that. The gradient stays the same on average, at half the work.
     #[inline(always)]
-    fn sampled(&mut self, slope: f32) -> Option<f32> {
+    fn sampled(&mut self, size: f32) -> Option<f32> {
         let least = SAMPLED_BELOW * self.mean_slope;
-        if slope.abs() >= least {
-            return Some(slope);
+        if size >= least {
+            return Some(1.0);
         }
-        self.owed += slope.abs();
-        let is_due = self.owed >= least;
+        self.owed += size;
+        let is_due = self.owed >= least && size > 0.0;
         self.owed -= f32::from(is_due) * least;
-        is_due.then_some(least.copysign(slope))
+        is_due.then_some(least / size)
     }
 
     #[inline(always)]
@@ -225,14 +195,24 @@ impl Backprop {
     }
 
     #[inline(always)]
-    fn wide_forwards(&mut self, net: &Parameters<f32>, group: &[Example], inputs: &[u16]) {
+    fn wide_forwards(&mut self, net: &Parameters<f32>, group: &[Example], examples: &Examples) {
         let biases = net[net.shape().wide_bias].as_chunks::<STRIP>().0;
-        let weights = self.strips.chunks(net.shape().rows());
-        for ((activations, rows), bias) in self.wide.iter_mut().zip(weights).zip(biases) {
+        let patterns = net[net.shape().pattern].as_chunks().0;
+        let strips = self
+            .wide
+            .iter_mut()
+            .zip(self.strips.chunks(net.shape().rows()));
+        for (strip, (activations, rows)) in strips.enumerate() {
             for (Strip(activation), example) in activations.iter_mut().zip(group) {
-                let (mut sums, rows) = (*bias, &rows[first_row(net, example.head)..]);
-                for &input in &inputs[example.inputs.clone()] {
+                let (mut sums, rows) =
+                    (biases[strip], &rows[net.shape().first_row(example.head)..]);
+                for &input in examples.inputs(example) {
                     add(&mut sums, &rows[usize::from(input)].0);
+                }
+                if strip == 0 {
+                    for &row in examples.pattern_rows(example) {
+                        add(&mut sums, &patterns[usize::from(row)]);
+                    }
                 }
                 for unit in 0..STRIP {
                     activation[unit] = clip(sums[unit]);
@@ -267,18 +247,17 @@ impl Backprop {
             add_scaled(&mut top, row, unit);
         }
         let top = clipped(top);
-        let (direct, out) = (
-            &net[net.shape().direct][first_row(net, head)..],
-            net.array::<TOP>(shape.out),
-        );
+        let direct = &net[net.shape().direct][net.shape().first_row(head)..];
         let direct: f32 = inputs.iter().map(|&it| direct[usize::from(it)]).sum();
-        let mut eight = [0.0; 8];
-        for (top, out) in top.as_chunks::<8>().0.iter().zip(out.as_chunks::<8>().0) {
-            eight = from_fn(|lane| eight[lane] + top[lane] * out[lane]);
+        let outputs = [
+            dot(&top, net.array(shape.out)) + net[shape.out_bias][0] + DIRECT_GAIN * direct,
+            dot(&top, net.array(shape.spread)) + net[shape.spread_bias][0],
+        ];
+        Tail {
+            middle,
+            top,
+            outputs,
         }
-        let output: f32 = black_box(eight).iter().sum();
-        let logit = output + net[shape.out_bias][0] + DIRECT_GAIN * direct;
-        Tail { middle, top, logit }
     }
 
     #[inline(always)]
@@ -288,22 +267,27 @@ impl Backprop {
         nth: usize,
         head: usize,
         tail: &Tail,
-        at_output: f32,
+        at_outputs: [f32; 2],
     ) {
         let (shape, head, gradient) = (
             &net.shape().heads[head],
             &mut self.heads[head],
             &mut self.gradient,
         );
-        gradient[shape.out_bias][0] += at_output;
-        add_scaled(
-            &mut gradient[shape.out].as_chunks_mut().0[0],
-            &tail.top,
-            at_output,
-        );
-        let out = net.array::<TOP>(shape.out);
         let mut at_top = [0.0; TOP];
-        add_scaled(&mut at_top, out, at_output);
+        let outputs = [
+            (shape.out, shape.out_bias),
+            (shape.spread, shape.spread_bias),
+        ];
+        for ((weights, bias), slope) in outputs.into_iter().zip(at_outputs) {
+            gradient[bias][0] += slope;
+            add_scaled(
+                &mut gradient[weights].as_chunks_mut().0[0],
+                &tail.top,
+                slope,
+            );
+            add_scaled(&mut at_top, net.array(weights), slope);
+        }
         let at_top = all_gated(at_top, &tail.top);
         add(&mut gradient[shape.top_bias].as_chunks_mut().0[0], &at_top);
         for (slopes, &unit) in gradient[shape.top]
@@ -371,12 +355,6 @@ impl Backprop {
     }
 }
 
-/// Where the rows of the phase that feeds a head begin.
-#[inline(always)]
-fn first_row(net: &Parameters<f32>, head: usize) -> usize {
-    net.shape().phase(head) * net.shape().inputs
-}
-
 /// Turns a layer that has a row for each middle unit into one that has a column for each.
 fn transposed(layer: &[f32]) -> Vec<Strip> {
     let columns = layer.len() / MIDDLE;
@@ -416,6 +394,7 @@ mod tests {
     use rand_chacha::ChaCha8Rng;
 
     use super::*;
+    use crate::draughts::examples::Target;
     use crate::draughts::learner::Learner;
 
     /// A network of two blocks and two phases, and more examples than one group holds.
@@ -424,16 +403,22 @@ mod tests {
             Variant::named("russian").unwrap(),
             ChaCha8Rng::seed_from_u64(5),
         );
-        let mut net = Learner::random(Shape::new(128, 512, 2).unwrap(), &mut random).net;
+        let mut net = Learner::random(Shape::new(128, 512, 2, 18).unwrap(), &mut random).net;
         net.values_mut()
             .iter_mut()
             .for_each(|it| *it += random.random_range(-0.02..0.02));
-        let mut examples = Examples::default();
+        let mut examples = Examples::new(variant, true);
         for nth in 0..GROUP + 30 {
-            let inputs = sample(&mut random, 128, 1 + nth % 24)
+            let inputs = sample(&mut random, 32, 1 + nth % 24)
                 .into_iter()
-                .map(|it| it as u16);
-            examples.push(|list| list.extend(inputs), |count| variant.head(count), 0.1);
+                .map(|it| (4 * it + random.random_range(0..4)) as u16);
+            examples.push(
+                |list| list.extend(inputs),
+                Target {
+                    share: 0.1,
+                    logit: 0.0,
+                },
+            );
         }
         (variant, net, examples)
     }
@@ -454,7 +439,7 @@ mod tests {
                 it.out_bias,
             ]
         });
-        for span in heads.chain([shape.wide, shape.wide_bias, shape.direct]) {
+        for span in heads.chain([shape.wide, shape.wide_bias, shape.direct, shape.pattern]) {
             let slopes = backprop.gradient[span].iter().copied().enumerate();
             let (steepest, slope) = slopes
                 .max_by(|a, b| a.1.abs().total_cmp(&b.1.abs()))
@@ -474,10 +459,10 @@ mod tests {
 
     #[test]
     fn sampling_keeps_the_sum_of_the_slopes() {
-        let mut backprop = Backprop::new(Shape::new(1, 256, 1).unwrap());
+        let mut backprop = Backprop::new(Shape::new(1, 256, 1, 0).unwrap());
         backprop.mean_slope = 2.0;
         let slopes = [0.5, 0.25, 7.0, 1.0, 0.25].into_iter().cycle().take(300);
-        let passed = Vec::from_iter(slopes.filter_map(|it| backprop.sampled(it)));
+        let passed = Vec::from_iter(slopes.filter_map(|it| Some(it * backprop.sampled(it)?)));
         assert_eq!((passed.len(), passed.iter().sum()), (100, 60.0 * 9.0_f32));
     }
 
@@ -488,10 +473,8 @@ mod tests {
             Weights::from_bytes(&Weights::quantise(variant, &net, 100).to_bytes()).unwrap();
         let (logits, _) =
             Backprop::new(*net.shape()).judge(&weights.parameters().unwrap(), &examples);
-        for (example, logit) in examples.list.iter().zip(logits) {
-            let value = weights
-                .evaluate(&examples.inputs[example.inputs.clone()])
-                .unwrap();
+        for (example, [logit, _]) in examples.list.iter().zip(logits) {
+            let value = weights.evaluate(examples.inputs(example)).unwrap();
             assert!(
                 (value as f32 - 100.0 * logit).abs() < 2.0,
                 "{value} {logit}"

@@ -14,7 +14,7 @@ use crate::error::TrainError;
 use crate::player::{GAMES_PER_CHUNK, SelfPlayer, settings_with};
 
 /// The score of one unit of logit under the simple evaluation: a man up wins five games in six.
-pub(super) const SIMPLE_LOGIT_VALUE: f32 = 60.0;
+pub(crate) const SIMPLE_LOGIT_VALUE: f32 = 60.0;
 
 /// A game is given up as decided when the logit has been beyond this for some plies.
 const HOPELESS: (f32, u32) = (6.0, 4);
@@ -105,7 +105,8 @@ impl Player {
             Ok(engine)
         };
         let mut limits = Limits::default();
-        limits.nodes = Some(nodes);
+        // A depth that is cut short gives no score. With these, the mean is about `nodes`.
+        (limits.enough_nodes, limits.nodes) = (Some(nodes / 2), Some(nodes.saturating_mul(3)));
         let start = variant.spec().start(DrawRules::Federation);
         Ok(Self {
             variant,
@@ -169,12 +170,13 @@ impl Player {
             if let Some(outcome) = state.outcome() {
                 break outcome.payoffs.iter().position(|&payoff| payoff > 0.5);
             }
-            let (best, logit) = self.think(&*state);
+            let probe = self.probe(state);
+            let (best, logit) = self.think(&*state, probe.is_some());
             let seat = state.turn().first();
             if let Some(inputs) = inputs_of(&*state) {
                 samples.push(Sample::new(&inputs, logit));
                 seats.push(seat);
-                if let Some(probe) = self.probe(state) {
+                if let Some(probe) = probe {
                     settle(samples, &mut seats, probe.winner);
                     if ends_in_tables {
                         return;
@@ -217,7 +219,7 @@ impl Player {
                 state.play(any);
                 continue;
             }
-            let (best, logit) = self.think(&*state);
+            let (best, logit) = self.think(&*state, self.probe(&*state).is_some());
             samples.extend(inputs_of(&*state).map(|it| Sample::new(&it, logit)));
             match passed_over.take() {
                 Some(better) if logit.abs() > LOPSIDED && !keeps_blunders => {
@@ -239,13 +241,12 @@ impl Player {
     }
 
     /// The best move of a game that is not over, and its logit.
-    fn think(&mut self, state: &dyn GameState) -> (MoveId, f32) {
+    fn think(&mut self, state: &dyn GameState, is_in_tables: bool) -> (MoveId, f32) {
         let mut limits = self.limits.clone();
         if state.legal_moves().len() == 1 && inputs_of(state).is_none() {
             limits.depth = Some(1);
         }
-        let is_outside = self.probe(state).is_none();
-        let informed = self.informed.as_mut().filter(|_| is_outside);
+        let informed = self.informed.as_mut().filter(|_| !is_in_tables);
         let report = (informed.unwrap_or(&mut self.engine)).search(
             state,
             &limits,

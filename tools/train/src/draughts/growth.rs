@@ -1,4 +1,4 @@
-//! Makes a trained network wider, or gives it more phases, without changing its values.
+//! Makes a trained network wider, or gives it more phases or patterns, without changing its values.
 
 use damka_engine::training::{BLOCK, Parameters, opponents_input};
 
@@ -38,10 +38,14 @@ pub(super) fn grow(old: &Parameters<f32>, mut net: Parameters<f32>) -> Parameter
             (head.top_bias, earlier.top_bias),
             (head.out, earlier.out),
             (head.out_bias, earlier.out_bias),
+            (head.spread, earlier.spread),
+            (head.spread_bias, earlier.spread_bias),
         ] {
             net[target].copy_from_slice(&old[source]);
         }
     }
+    let patterns = &old[from.pattern];
+    net[shape.pattern][..patterns.len()].copy_from_slice(patterns);
     net
 }
 

@@ -4,12 +4,11 @@ use std::fs;
 use std::path::Path;
 
 use damka_engine::draughts::Variant;
-use damka_engine::training::{
-    Format, HEADS, Parameters, Shape, WEIGHT_LIMIT, with_best_instructions,
-};
+use damka_engine::training::{Format, HEADS, Parameters, Shape, WEIGHT_LIMIT, with_widest_vectors};
 use damka_files::{FileError, Kind};
 use rand::Rng;
 
+use super::centring::Centring;
 use super::growth;
 use crate::error::TrainError;
 
@@ -84,27 +83,35 @@ impl Learner {
     }
 
     /// Moves the network against the sum of `gradients`, and clears those.
-    pub(crate) fn step(&mut self, gradients: &mut [&mut Parameters<f32>], rate: f32) {
+    pub(crate) fn step(
+        &mut self,
+        gradients: &mut [&mut Parameters<f32>],
+        rate: f32,
+        centring: &Centring,
+    ) {
         self.steps = self.steps.saturating_add(1);
         let faded = |decay: f32| 1.0 - decay.powf(self.steps as f32);
         let stride = rate * faded(SQUARE_DECAY).sqrt() / faded(MEAN_DECAY);
         let (total, others) = gradients.split_first_mut().expect("there is a thread");
-        with_best_instructions(
+        with_widest_vectors(
             #[inline(always)]
-            || {
+            |_| {
                 for other in others {
                     for (total, other) in total.values_mut().iter_mut().zip(other.values_mut()) {
                         *total += std::mem::take(other);
                     }
                 }
+                centring.apply(total);
                 let moments = (self.mean.values_mut().iter_mut()).zip(self.square.values_mut());
-                let weights = self.net.values_mut().iter_mut().zip(total.values_mut());
-                for ((weight, slope), (mean, square)) in weights.zip(moments) {
-                    let slope = std::mem::take(slope);
-                    *mean += (1.0 - MEAN_DECAY) * (slope + TINY - *mean);
-                    *square += (1.0 - SQUARE_DECAY) * (slope * slope + TINY - *square);
-                    let moved =
-                        *weight * (1.0 - rate * WEIGHT_DECAY) - stride * *mean / square.sqrt();
+                // Each slope becomes a step.
+                for (slope, (mean, square)) in total.values_mut().iter_mut().zip(moments) {
+                    *mean += (1.0 - MEAN_DECAY) * (*slope + TINY - *mean);
+                    *square += (1.0 - SQUARE_DECAY) * (*slope * *slope + TINY - *square);
+                    *slope = stride * *mean / square.sqrt();
+                }
+                centring.apply(total);
+                for (weight, step) in self.net.values_mut().iter_mut().zip(total.values_mut()) {
+                    let moved = *weight * (1.0 - rate * WEIGHT_DECAY) - std::mem::take(step);
                     *weight = moved.clamp(-WEIGHT_LIMIT, WEIGHT_LIMIT);
                 }
             },
@@ -138,9 +145,12 @@ impl Learner {
             .iter()
             .map(|it| u32::from_le_bytes(*it));
         let width = words.next().unwrap_or(0) as usize;
-        // The length tells the number of phases.
+        // The length tells the number of phases, and whether there are patterns.
         let shape = (1..=HEADS)
-            .filter_map(|phases| Shape::new(variant.input_count(), width, phases))
+            .flat_map(|phases| [(phases, 0), (phases, variant.patterns().count())])
+            .filter_map(|(phases, patterns)| {
+                Shape::new(variant.input_count(), width, phases, patterns)
+            })
             .find(|shape| words.len() == 1 + 3 * shape.len);
         let (shape, steps) = (shape.zip(words.next()))
             .filter(|_| game == variant.identity())
@@ -177,10 +187,10 @@ mod tests {
             Variant::named("russian").unwrap(),
             &mut ChaCha8Rng::seed_from_u64(1),
         );
-        let mut learner = Learner::random(Shape::new(128, 256, 2).unwrap(), random);
+        let mut learner = Learner::random(Shape::new(128, 256, 2, 0).unwrap(), random);
         let small = Weights::quantise(variant, &learner.net, 1_000);
         for (width, phases) in [(512, 2), (512, 4), (1_024, 4)] {
-            learner = learner.grown(Shape::new(128, width, phases).unwrap(), random);
+            learner = learner.grown(Shape::new(128, width, phases, 18).unwrap(), random);
             let large =
                 Weights::from_bytes(&Weights::quantise(variant, &learner.net, 1_000).to_bytes())
                     .unwrap();
@@ -194,11 +204,15 @@ mod tests {
     #[test]
     fn a_checkpoint_holds_the_optimiser_too() {
         let (shape, random) = (
-            Shape::new(128, 256, 2).unwrap(),
+            Shape::new(128, 256, 2, 18).unwrap(),
             &mut ChaCha8Rng::seed_from_u64(1),
         );
         let mut learner = Learner::random(shape, random);
-        learner.step(&mut [&mut Learner::random(shape, random).net], 0.01);
+        learner.step(
+            &mut [&mut Learner::random(shape, random).net],
+            0.01,
+            &Centring::new(&shape),
+        );
         let folder = tempfile::tempdir().unwrap();
         let file = &folder.path().join("checkpoint");
         let [russian, pool] = ["russian", "pool"].map(|it| Variant::named(it).unwrap());

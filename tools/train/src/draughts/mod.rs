@@ -1,12 +1,15 @@
 //! What is particular to training draughts.
 
 mod backprop;
+mod centring;
+mod examples;
 mod game;
 mod growth;
 mod learner;
+mod loss;
 mod sample;
 mod student;
 mod vectors;
 
-pub(crate) use game::Player;
+pub(crate) use game::{Player, SIMPLE_LOGIT_VALUE};
 pub(crate) use student::DraughtsStudent;

@@ -3,6 +3,7 @@
 use damka_engine::draughts::Variant;
 use damka_engine::training::MAX_INPUTS;
 
+use super::examples::Target;
 use crate::data::{LOGIT_UNIT, share};
 
 /// What is stored for a position without a result.
@@ -33,6 +34,7 @@ impl Sample {
     }
 
     /// Appends the inputs that are on.
+    #[inline(always)]
     pub(super) fn list_inputs(&self, inputs: &mut Vec<u16>) {
         for (bytes, first) in self.inputs.as_chunks().0.iter().zip((0..).step_by(64)) {
             let mut word = u64::from_le_bytes(*bytes);
@@ -45,12 +47,15 @@ impl Sample {
     }
 
     /// The share of the point to learn: the search's opinion, mixed with some of the result.
-    pub(super) fn target(&self, result_weight: f32) -> f32 {
-        let searched = share(f32::from(self.logit) / LOGIT_UNIT);
+    #[inline(always)]
+    pub(super) fn target(&self, result_weight: f32) -> Target {
+        let logit = f32::from(self.logit) / LOGIT_UNIT;
+        let searched = share(logit);
         let result = self
             .result
             .map_or(searched, |halves| f32::from(halves) / 2.0);
-        searched + result_weight * (result - searched)
+        let share = searched + result_weight * (result - searched);
+        Target { share, logit }
     }
 
     pub(super) fn write(&self, variant: &Variant, out: &mut Vec<u8>) {

@@ -4,12 +4,14 @@ use std::path::Path;
 
 use damka_engine::Weights;
 use damka_engine::draughts::Variant;
-use damka_engine::training::{BLOCK, Shape};
+use damka_engine::training::{BLOCK, Shape, with_widest_vectors};
 use damka_files::FileError;
 use damka_jobs::Workers;
 use rand_chacha::ChaCha8Rng;
 
-use super::backprop::{Backprop, Examples};
+use super::backprop::Backprop;
+use super::centring::Centring;
+use super::examples::{Examples, Target};
 use super::game::SIMPLE_LOGIT_VALUE;
 use super::learner::Learner;
 use super::sample::Sample;
@@ -24,27 +26,33 @@ pub(crate) struct DraughtsStudent {
     variant: &'static Variant,
     result_weight: f32,
     learner: Learner,
+    centring: Centring,
     /// The memory for each thread's share of a batch.
     shares: Vec<(Backprop, Examples)>,
 }
 
-fn list(examples: &mut Examples, samples: &[Sample], variant: &Variant, result_weight: f32) {
+/// Every other position is mirrored, where that can be done. Each pass has them in another order.
+fn list(examples: &mut Examples, samples: &[Sample], result_weight: f32) {
     examples.clear();
-    for sample in samples {
-        let target = sample.target(result_weight);
-        examples.push(
-            |inputs| sample.list_inputs(inputs),
-            |count| variant.head(count),
-            target,
-        );
-    }
+    with_widest_vectors(
+        #[inline(always)]
+        |_| {
+            for (nth, sample) in samples.iter().enumerate() {
+                let (list, target) = (
+                    |it: &mut _| sample.list_inputs(it),
+                    sample.target(result_weight),
+                );
+                examples.push_mirrored_if(nth % 2 == 1, list, target);
+            }
+        },
+    );
     examples.sort();
 }
 
 impl Student for DraughtsStudent {
     type Sample = Sample;
 
-    const BATCH: usize = 2_048;
+    const BATCH: [usize; 2] = [2_048, 8_192];
     const POOL: usize = 4_000_000;
     const MOST_HELD_OUT: usize = 100_000;
 
@@ -59,18 +67,20 @@ impl Student for DraughtsStudent {
             parts,
             || {},
             |(), (samples, (backprop, examples))| {
-                list(examples, samples, self.variant, self.result_weight);
+                list(examples, samples, self.result_weight);
                 backprop.learn(&self.learner.net, examples)
             },
         );
+        self.centring
+            .observe(self.learner.net.shape(), &self.shares[0].1);
         let mut gradients = Vec::from_iter(self.shares.iter_mut().map(|it| &mut it.0.gradient));
-        self.learner.step(&mut gradients, rate);
+        self.learner.step(&mut gradients, rate, &self.centring);
         errors.iter().sum()
     }
 
     fn loss(&mut self, samples: &[Sample]) -> f64 {
-        let mut examples = Examples::default();
-        list(&mut examples, samples, self.variant, self.result_weight);
+        let mut examples = self.no_examples();
+        list(&mut examples, samples, self.result_weight);
         self.judge(&examples).1
     }
 
@@ -96,14 +106,13 @@ impl DraughtsStudent {
         };
         let least = start.as_ref().map(|it| *it.net.shape());
         let (width, phases) = least.map_or((BLOCK, 1), |it| (it.width, it.phases));
-        let shape = Shape::new(
-            variant.input_count(),
-            schedule.width.unwrap_or(width),
-            phases,
-        )
-        .filter(|it| it.width >= width)
-        .ok_or(TrainError::Width { least: width })?;
-        let shape = Shape::new(shape.inputs, shape.width, schedule.phases.unwrap_or(phases))
+        let has_patterns = schedule.patterns || least.is_some_and(|it| it.patterns > 0);
+        let patterns = usize::from(has_patterns) * variant.patterns().count();
+        let shape_of = |width, phases| Shape::new(variant.input_count(), width, phases, patterns);
+        let shape = shape_of(schedule.width.unwrap_or(width), phases)
+            .filter(|it| it.width >= width)
+            .ok_or(TrainError::Width { least: width })?;
+        let shape = shape_of(shape.width, schedule.phases.unwrap_or(phases))
             .filter(|it| it.phases >= phases)
             .ok_or(TrainError::Phases { least: phases })?;
         Ok(Self {
@@ -113,8 +122,9 @@ impl DraughtsStudent {
                 Some(learner) => learner.grown(shape, random),
                 None => Learner::random(shape, random),
             },
+            centring: Centring::new(&shape),
             shares: (0..trainer.threads)
-                .map(|_| (Backprop::new(shape), Examples::default()))
+                .map(|_| (Backprop::new(shape), Examples::new(variant, has_patterns)))
                 .collect(),
         })
     }
@@ -123,29 +133,25 @@ impl DraughtsStudent {
         self.learner.save(checkpoint, self.variant)
     }
 
-    fn judge(&mut self, examples: &Examples) -> (Vec<f32>, f64) {
+    fn no_examples(&self) -> Examples {
+        Examples::new(self.variant, self.learner.net.shape().patterns > 0)
+    }
+
+    fn judge(&mut self, examples: &Examples) -> (Vec<[f32; 2]>, f64) {
         self.shares[0].0.judge(&self.learner.net, examples)
     }
 
     /// The scale at which the mover loses 100 on average, in level positions, if a man is removed.
     fn logit_value(&mut self, samples: &[Sample]) -> u16 {
-        let (variant, mut pairs) = (self.variant, Examples::default());
+        let mut pairs = self.no_examples();
         for (index, sample) in samples.iter().enumerate().take(SCALING_SAMPLES) {
             let mut inputs = Vec::new();
             sample.list_inputs(&mut inputs);
             let own_men = Vec::from_iter((0..inputs.len()).filter(|&at| inputs[at] % 4 == 0));
             if own_men.len() >= 3 {
-                pairs.push(
-                    |list| list.extend(&inputs),
-                    |count| variant.head(count),
-                    0.0,
-                );
+                pairs.push(|list| list.extend(&inputs), Target::default());
                 inputs.remove(own_men[index % own_men.len()]);
-                pairs.push(
-                    |list| list.extend(&inputs),
-                    |count| variant.head(count),
-                    0.0,
-                );
+                pairs.push(|list| list.extend(&inputs), Target::default());
             }
         }
         let (logits, _) = self.judge(&pairs);
@@ -153,8 +159,8 @@ impl DraughtsStudent {
             .as_chunks()
             .0
             .iter()
-            .filter(|[before, _]| before.abs() < 0.5);
-        let losses = Vec::from_iter(level.map(|[before, after]| before - after));
+            .filter(|[[before, _], _]| before.abs() < 0.5);
+        let losses = Vec::from_iter(level.map(|[[before, _], [after, _]]| before - after));
         let man = losses.iter().sum::<f32>() / losses.len().max(1) as f32;
         // In the giveaway games a man has no steady worth to scale by.
         let scale = if man > 0.5 {

@@ -1,7 +1,8 @@
 //! Arithmetic on short lists, shaped so that the compiler makes vector code of it.
 //!
 //! It fails at that where a list's own numbers are added up, so nothing here does so. Every sum has a
-//! fixed order, and every processor gets the same result.
+//! fixed order, and every processor gets the same result. Each `black_box` puts a result in memory,
+//! without which the compiler falls back to scalar code.
 
 use std::hint::black_box;
 
@@ -64,6 +65,15 @@ pub(crate) fn add_scaled<const N: usize>(target: &mut [f32; N], source: &[f32; N
     for index in 0..N {
         target[index] = source[index].mul_add(factor, target[index]);
     }
+}
+
+#[inline(always)]
+pub(crate) fn dot<const N: usize>(one: &[f32; N], other: &[f32; N]) -> f32 {
+    let mut eight = [0.0; 8];
+    for (one, other) in one.as_chunks::<8>().0.iter().zip(other.as_chunks::<8>().0) {
+        eight = std::array::from_fn(|lane| eight[lane] + one[lane] * other[lane]);
+    }
+    black_box(eight).iter().sum()
 }
 
 /// Gives the sum of rows of middle units, each times its factor. A strip holds four rows, which have

@@ -60,6 +60,8 @@ impl HexStudent {
             return Err(TrainError::NotForHex("--width"));
         } else if schedule.phases.is_some() {
             return Err(TrainError::NotForHex("--phases"));
+        } else if schedule.patterns {
+            return Err(TrainError::NotForHex("--patterns"));
         }
         let start = (trainer.from.load(trainer.pupil)?).and_then(|it| it.hex_parameters().cloned());
         let net = start.unwrap_or_else(|| random_network(BLOCKS, random));
@@ -93,7 +95,7 @@ impl HexStudent {
 impl Student for HexStudent {
     type Sample = Sample;
 
-    const BATCH: usize = 256;
+    const BATCH: [usize; 2] = [256; 2];
     const POOL: usize = 800_000;
     const MOST_HELD_OUT: usize = 5_000;
 

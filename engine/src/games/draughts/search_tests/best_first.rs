@@ -99,7 +99,7 @@ fn search_start(nodes: u64, tree_bytes: usize, analyse: bool) -> (Report, u64, u
     let bytes = damka_weights::packed(variant.name).unwrap();
     let (_, contents) = FORMAT.unpack(bytes).unwrap();
     let network =
-        Network::decode(variant.input_count(), FORMAT.version_of(bytes), &contents).unwrap();
+        Network::decode(&variant.patterns(), FORMAT.version_of(bytes), &contents).unwrap();
     let evaluator = Evaluation::new(&play.game, Some(&network), Style::None, true);
     let subject = Subject {
         play,
