@@ -85,7 +85,7 @@ impl Accumulator {
         self.weigh_patterns(network);
     }
 
-    /// A move changes so many patterns that it is quickest to add them all up anew.
+    /// A move changes so many patterns that they are all added up anew, which needs no branch.
     #[inline(always)]
     fn weigh_patterns(&mut self, network: &Network) {
         let mut sums = [0; PATTERN_UNITS];

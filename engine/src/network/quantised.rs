@@ -6,7 +6,7 @@ use super::head::{Head, Units};
 use super::parameters::{BLOCK, HEADS, ONE, Parameters, Shape, WEIGHT_LIMIT};
 use super::patterns::{PATTERN_UNITS, Patterns, ROW_OF_STATE, States, WEIGHTED_STATES};
 
-/// The large layers are rounded to multiples of these. Finer steps make for larger files, and no better play.
+/// The large layers are rounded to multiples of these. That adds 0.2% to the loss, and takes 30% off a file.
 const LARGE_LAYER_STEPS: [i16; 2] = [8, 16];
 
 /// What one state of a pattern adds to the wide layer.

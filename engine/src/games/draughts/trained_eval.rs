@@ -201,7 +201,7 @@ mod tests {
     use crate::network::{Parameters, Shape};
 
     /// Compares, along random games, with a fresh start and with the portable code.
-    fn check<F: Family>(game: &str, width: usize, phases: usize) {
+    fn check<F: Family>(game: &str, width: usize, phases: usize, scale: u16) {
         let variant = Variant::named(game).unwrap();
         let rules = Draughts::<F>::new(variant, DrawRules::None);
         let mut random = ChaCha8Rng::seed_from_u64(1);
@@ -211,7 +211,7 @@ mod tests {
         parameters
             .values_mut()
             .fill_with(|| random.random_range(-0.3..0.3));
-        let network = Network::quantise(&parameters, &patterns, 100);
+        let network = Network::quantise(&parameters, &patterns, scale);
         let mut running = TrainedEval::new(&rules, &network);
         let mut position = rules.initial();
         for _ in 0..600 {
@@ -275,8 +275,11 @@ mod tests {
 
     #[test]
     fn updates_and_vector_code_give_the_networks_value() {
-        check::<family::Flying>("international", 256, 4);
-        check::<family::Wide>("canadian", 768, 1);
-        check::<family::Turkish>("turkish", 512, 2);
+        // The large scale shows the least change of a value, and the small one keeps the spread below its cap.
+        for scale in [1_000, 100] {
+            check::<family::Flying>("international", 256, 4, scale);
+            check::<family::Wide>("canadian", 768, 1, scale);
+            check::<family::Turkish>("turkish", 512, 2, scale);
+        }
     }
 }
