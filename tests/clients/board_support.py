@@ -108,6 +108,15 @@ class Tab:
         self.page.reload()
         self.settle()
 
+    def let_the_clock_run(self, seconds):
+        """Playwright's own clock is not used, since a timer that is due can undo its leap."""
+        self.page.locator(".clock.running").wait_for()
+        leaps = """(milliseconds) => {
+            const now = performance.now.bind(performance);
+            performance.now = () => now() + milliseconds;
+        }"""
+        self.page.evaluate(leaps, seconds * 1000)
+
     def show(self, control):
         """Opens the panel of a control, unless it is open."""
         opens = """(control) => {

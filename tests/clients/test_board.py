@@ -123,19 +123,17 @@ class Playing(BoardTest):
     def test_clocks_add_the_increment_outlast_a_reload_and_end_the_game(self):
         tab = self.other_browser()
         clocks = tab.page.locator(".clock")
-        tab.page.clock.install()
-        tab.reload()
         tab.choose("#side", "all")
         for control, value in [("#minutes", "10"), ("#increment", "60")]:
             tab.show(control).fill(value)
             tab.keys("Tab")
         tab.click(32, 28)
-        tab.page.clock.fast_forward("04:30")
+        tab.let_the_clock_run(270)
         tab.click(19, 23)
         expect(clocks.last).to_have_text(re.compile(r"^6:[0-3]"))
         tab.reload()
         expect(clocks.last).to_have_text(re.compile(r"^6:[0-3]"))
-        tab.page.clock.fast_forward("10:00")
+        tab.let_the_clock_run(600)
         expect(tab.status).to_have_text("Black wins on time")
         self.assertIn('[Result "0-2"]', tab.pdn())
 
