@@ -82,7 +82,7 @@ fn the_full_study_agrees_with_an_independent_program() {
 fn the_cross_table_comes_as_text_csv_and_a_plot() {
     let scratch = Scratch::new();
     let study = "study time-deficit --game russian --methods method2:mu,alphabeta --budgets 50,200 \
-                 --trials 3 --csv rows.csv --plot rows.svg";
+                 --trials 3 --eval simple --csv rows.csv --plot rows.svg";
     assert_has(&scratch.run(study).with_status(0).stdout, "200 nodes");
     let csv = scratch.read("rows.csv");
     assert_eq!(csv.lines().count(), 5);

@@ -9,7 +9,7 @@ pub(crate) const FORMAT: Format = Format {
     magic: *b"DAMKANET",
     name: "weights",
     version: 3,
-    largest: 8 << 20,
+    largest: 16 << 20,
 };
 
 pub(super) const MISFIT: ContainerError = ContainerError::Damaged("its size does not fit its game");
@@ -60,7 +60,7 @@ impl Network {
         ] = header.map(usize::from);
         let shape = Shape::new(inputs, width, rows / inputs, patterns)
             .filter(|it| [rows, middle, top, heads] == [it.rows(), MIDDLE, TOP, HEADS])
-            .filter(|_| [0, board.count()].contains(&patterns) && shifts.iter().all(|&it| it < 16))
+            .filter(|_| board.suits(patterns) && shifts.iter().all(|&it| it < 16))
             .ok_or(MISFIT)?;
         // Earlier formats end before the spread.
         let stored = if version < 3 {
@@ -131,4 +131,22 @@ pub(super) fn unfold(
         let folded = u16::from_le_bytes([low, high]);
         (folded >> 1).cast_signed() ^ -(folded & 1).cast_signed()
     }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::network::MAX_WIDTH;
+    use crate::network::patterns::MAX_PATTERNS;
+
+    #[test]
+    fn the_largest_network_of_a_full_board_is_read_again() {
+        let board = Patterns::new(
+            &[[0, 1, 2, 3, 4]; MAX_PATTERNS],
+            (0..400).map(|it| (it / 4, 1)),
+        );
+        let shape = Shape::new(400, MAX_WIDTH, HEADS, MAX_PATTERNS).unwrap();
+        let contents = Network::new(Parameters::zero(shape), &board, 100).encode();
+        assert!(FORMAT.unpack(&FORMAT.pack("full", &contents)).unwrap().1 == contents);
+    }
 }

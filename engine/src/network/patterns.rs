@@ -11,7 +11,7 @@ pub const PATTERN_UNITS: usize = 64;
 pub(super) const WEIGHTED_STATES: usize = STATES - 1 - 2 * PATTERN_SQUARES;
 
 const STATES: usize = 3_usize.pow(PATTERN_SQUARES as u32);
-const MAX_PATTERNS: usize = 64;
+pub(super) const MAX_PATTERNS: usize = 64;
 
 /// By state: its place among those that have weights.
 pub(super) const ROW_OF_STATE: [Option<u8>; 256] = {
@@ -75,6 +75,11 @@ impl Patterns {
     /// Their number.
     pub fn count(&self) -> usize {
         self.count
+    }
+
+    /// Whether a network on this board may have so many patterns: none, or all.
+    pub(super) fn suits(&self, patterns: usize) -> bool {
+        patterns == 0 || patterns == self.count
     }
 
     /// Appends the rows of weights that the patterns choose when these inputs are on.

@@ -99,7 +99,7 @@ impl Network {
         let Shape {
             inputs, patterns, ..
         } = *self.shape();
-        (inputs == board.by_input.len() && [0, board.count()].contains(&patterns))
+        (inputs == board.by_input.len() && board.suits(patterns))
             .then(|| Self::new(self.parameters.clone(), board, self.logit_value))
     }
 

@@ -43,6 +43,14 @@ pub(crate) enum Bound {
     Exact = 3,
 }
 
+impl Bound {
+    /// Whether a value with this bound is truly on the side of zero that it seems to be on.
+    #[inline(always)]
+    pub(crate) fn settles_sign_of(self, value: Value) -> bool {
+        self != if value > 0 { Self::Upper } else { Self::Lower }
+    }
+}
+
 /// From the low end: value 16 bits, move 9, depth 7, bound 2, age 6, key 24. Zero is a free slot.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Entry(u64);

@@ -62,6 +62,14 @@ fn names(notation: &Notation, start: &dyn GameState, moves: &[MoveId]) -> Vec<St
     moves.iter().map(name).collect()
 }
 
+/// The network knows many combinations without a search, which is more than a glance.
+fn at_a_glance(state: &dyn GameState) -> MoveId {
+    let (mut engine, mut limits) = (Engine::new(), Limits::default());
+    engine.settings.eval = Eval::Simple;
+    (limits.depth, limits.analyse) = (Some(GLANCE_PLIES), true);
+    best_line(&mut engine, state, &limits).moves[0]
+}
+
 /// A position that is set up and has no move after it. The score is for the side to move.
 pub(super) struct Study {
     pub(super) position: Box<dyn GameState>,
@@ -129,12 +137,6 @@ impl Step {
     ) -> Self {
         // What a thread has searched before must not change the verdict.
         engine.new_game();
-        let mut glance = Limits::default();
-        (glance.depth, glance.analyse) = (Some(GLANCE_PLIES), true);
-        // The network knows many combinations without a search, which is more than a glance.
-        let eval = std::mem::replace(&mut engine.settings.eval, Eval::Simple);
-        let is_obvious = best_line(engine, &*before, &glance).moves[0] == played;
-        engine.settings.eval = eval;
         let mut best_of = |root_moves| {
             let mut limits = limits.clone();
             limits.root_moves = root_moves;
@@ -148,7 +150,7 @@ impl Step {
         };
         let score = own.score;
         let others = Vec::from_iter(before.legal_moves().into_iter().filter(|&id| id != played));
-        let runner_up = (best.moves[0] == played && !is_obvious)
+        let runner_up = (best.moves[0] == played && at_a_glance(&*before) != played)
             .then(|| best_of(others))
             .filter(|line| prospects(score) - prospects(line.score) >= MISTAKE)
             .map(|line| (notation.write_move(&*before, line.moves[0]), line.score));

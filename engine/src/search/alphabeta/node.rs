@@ -254,7 +254,7 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
             if let Some(outlook) = outlook.filter(|_| !value::is_decisive(best)) {
                 // A bound tells of an error only if the evaluation is on its wrong side.
                 let error = best - outlook.estimate.value;
-                if bound != [Bound::Lower, Bound::Upper][usize::from(error > 0)] {
+                if bound.settles_sign_of(error) {
                     self.corrections.record(
                         &self.tuning,
                         self.game.structures(position),
@@ -266,9 +266,7 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
             let stored = value::rebase(best, ply as Value);
             self.hash_table
                 .store(key, Entry::new(stored, best_move, depth, bound));
-            if value::has_distance(best)
-                && bound != [Bound::Lower, Bound::Upper][usize::from(best > 0)]
-            {
+            if value::has_distance(best) && bound.settles_sign_of(best) {
                 self.note_mate(position, stored);
             }
         }

@@ -1,5 +1,7 @@
 //! One game of self-play.
 
+use std::cmp::Ordering;
+
 use damka_engine::draughts::Variant;
 use damka_engine::{
     Control, DrawRules, Engine, GameState, HashError, Limits, MoveId, Probe, Score, Seat, Tables,
@@ -9,6 +11,7 @@ use rand::Rng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
+use super::referee::Referee;
 use super::sample::Sample;
 use crate::error::TrainError;
 use crate::player::{GAMES_PER_CHUNK, SelfPlayer, settings_with};
@@ -16,11 +19,9 @@ use crate::player::{GAMES_PER_CHUNK, SelfPlayer, settings_with};
 /// The score of one unit of logit under the simple evaluation: a man up wins five games in six.
 pub(crate) const SIMPLE_LOGIT_VALUE: f32 = 60.0;
 
-/// A game is given up as decided when the logit has been beyond this for some plies.
-const HOPELESS: (f32, u32) = (6.0, 4);
-
-/// A game is given up as drawn when it has made no progress for this many plies and looks level.
-const STALLED: (f32, usize) = (0.15, 10);
+/// The share of games whose dull parts are played out, besides those whose ending is played twice.
+/// Without them, nothing would show that a lead cannot be turned into a win.
+const PLAYED_OUT: f64 = 0.05;
 
 /// A random move that takes the logit beyond this teaches little, so most games take it back.
 const LOPSIDED: f32 = 1.5;
@@ -71,9 +72,8 @@ impl SelfPlayer for Player {
         records: &mut Vec<u8>,
     ) -> Result<usize, TrainError> {
         let mut samples = Vec::new();
-        for game in 0..GAMES_PER_CHUNK {
-            let replays_ending = ((game as f32 + 0.5) / GAMES_PER_CHUNK as f32) < self.endings;
-            self.play(random, replays_ending, &mut samples);
+        for _ in 0..GAMES_PER_CHUNK {
+            self.play(random, &mut samples);
             advance();
         }
         // The results of this chunk would depend on which files could be read.
@@ -123,15 +123,17 @@ impl Player {
         })
     }
 
-    /// Plays a game from a random opening, and appends its quiet positions. With `replays_ending`,
-    /// its ending is then played again after a random move, since few games get far into one.
-    fn play(&mut self, random: &mut impl Rng, replays_ending: bool, samples: &mut Vec<Sample>) {
+    /// Plays a game from a random opening, and appends its quiet positions. Its ending may then be
+    /// played again after a random move, since few games get far into one.
+    fn play(&mut self, random: &mut impl Rng, samples: &mut Vec<Sample>) {
         self.engine.new_game();
         self.informed.iter_mut().for_each(Engine::new_game);
+        let replays_ending = random.random::<f32>() < self.endings;
+        let referee = Referee::new(replays_ending || random.random_bool(PLAYED_OUT));
         let mut state = self.opening(random, samples);
-        self.play_out(&mut *state, random, samples);
+        self.play_out(&mut *state, referee, random, samples);
         if replays_ending && self.branch(&mut *state, random).is_some() {
-            self.play_out(&mut *state, random, samples);
+            self.play_out(&mut *state, Referee::new(true), random, samples);
         }
     }
 
@@ -156,15 +158,15 @@ impl Player {
         Some(())
     }
 
-    /// Plays on until the game is over, hopeless or stalled.
+    /// Plays on until the game is over, or the referee breaks it off.
     fn play_out(
         &mut self,
         state: &mut dyn GameState,
+        mut referee: Referee,
         random: &mut impl Rng,
         samples: &mut Vec<Sample>,
     ) {
         let mut seats = Vec::new();
-        let mut hopeless_plies = 0;
         let ends_in_tables = self.tables.is_some() && !random.random_bool(PLAYED_ON);
         let winner = loop {
             if let Some(outcome) = state.outcome() {
@@ -183,21 +185,13 @@ impl Player {
                     }
                 }
             }
-            hopeless_plies = if logit.abs() > HOPELESS.0 {
-                hopeless_plies + 1
-            } else {
-                0
-            };
-            if hopeless_plies >= HOPELESS.1 && (logit.is_infinite() || random.random_bool(0.1)) {
-                break Some(if logit > 0.0 { seat } else { 1 - seat });
+            let idle_plies = state.draughts().map_or(0, |it| it.reversible_plies());
+            match referee.verdict(logit, idle_plies, random) {
+                Some(Ordering::Greater) => break Some(seat),
+                Some(Ordering::Less) => break Some(1 - seat),
+                Some(Ordering::Equal) => break None,
+                None => state.play(best),
             }
-            let idle_plies = state
-                .draughts()
-                .map_or(0, |draughts| draughts.reversible_plies());
-            if logit.abs() < STALLED.0 && idle_plies >= STALLED.1 {
-                break None;
-            }
-            state.play(best);
         };
         settle(samples, &mut seats, winner);
     }

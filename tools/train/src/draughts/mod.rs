@@ -7,6 +7,7 @@ mod game;
 mod growth;
 mod learner;
 mod loss;
+mod referee;
 mod sample;
 mod student;
 mod vectors;
