@@ -27,6 +27,9 @@ const PLAYED_OUT: f64 = 0.05;
 const LOPSIDED: f32 = 1.5;
 const LOPSIDED_KEPT: f64 = 0.12;
 
+/// The nodes of a move vary by this share either way, or a third of the games would be repeats.
+const JITTER: f64 = 0.6;
+
 /// The first plies are random and not searched, since their few positions would swamp the data.
 const UNSEARCHED_PLIES: usize = 2;
 
@@ -45,7 +48,7 @@ pub(crate) struct Player {
     endings: f32,
     engine: Engine,
     start: Box<dyn GameState>,
-    limits: Limits,
+    nodes: u64,
     logit_value: f32,
     tables: Option<Tables>,
     /// It has the tables, and plays until they are reached. Inside them it would make every win look
@@ -71,6 +74,9 @@ impl SelfPlayer for Player {
         advance: &dyn Fn(),
         records: &mut Vec<u8>,
     ) -> Result<usize, TrainError> {
+        // What the engines keep from game to game makes two games from one opening differ.
+        self.engine.new_game();
+        self.informed.iter_mut().for_each(Engine::new_game);
         let mut samples = Vec::new();
         for _ in 0..GAMES_PER_CHUNK {
             self.play(random, &mut samples);
@@ -104,9 +110,6 @@ impl Player {
             engine.settings.tables = tables;
             Ok(engine)
         };
-        let mut limits = Limits::default();
-        // A depth that is cut short gives no score. With these, the mean is about `nodes`.
-        (limits.enough_nodes, limits.nodes) = (Some(nodes / 2), Some(nodes.saturating_mul(3)));
         let start = variant.spec().start(DrawRules::Federation);
         Ok(Self {
             variant,
@@ -117,7 +120,7 @@ impl Player {
                 .then(|| engine(tables.clone()))
                 .transpose()?,
             start,
-            limits,
+            nodes,
             logit_value,
             tables,
         })
@@ -126,8 +129,6 @@ impl Player {
     /// Plays a game from a random opening, and appends its quiet positions. Its ending may then be
     /// played again after a random move, since few games get far into one.
     fn play(&mut self, random: &mut impl Rng, samples: &mut Vec<Sample>) {
-        self.engine.new_game();
-        self.informed.iter_mut().for_each(Engine::new_game);
         let replays_ending = random.random::<f32>() < self.endings;
         let referee = Referee::new(replays_ending || random.random_bool(PLAYED_OUT));
         let mut state = self.opening(random, samples);
@@ -173,10 +174,11 @@ impl Player {
                 break outcome.payoffs.iter().position(|&payoff| payoff > 0.5);
             }
             let probe = self.probe(state);
-            let (best, logit) = self.think(&*state, probe.is_some());
+            let (best, logit) = self.think(&*state, probe.is_some(), random);
             let seat = state.turn().first();
-            if let Some(inputs) = inputs_of(&*state) {
-                samples.push(Sample::new(&inputs, logit));
+            let inputs = inputs_of(&*state);
+            if let Some(inputs) = &inputs {
+                samples.push(Sample::new(inputs, logit));
                 seats.push(seat);
                 if let Some(probe) = probe {
                     settle(samples, &mut seats, probe.winner);
@@ -186,7 +188,8 @@ impl Player {
                 }
             }
             let idle_plies = state.draughts().map_or(0, |it| it.reversible_plies());
-            match referee.verdict(logit, idle_plies, random) {
+            let has_kings = inputs.iter().flatten().any(|it| it % 2 == 1);
+            match referee.verdict(logit, idle_plies, has_kings, random) {
                 Some(Ordering::Greater) => break Some(seat),
                 Some(Ordering::Less) => break Some(1 - seat),
                 Some(Ordering::Equal) => break None,
@@ -213,14 +216,14 @@ impl Player {
                 state.play(any);
                 continue;
             }
-            let (best, logit) = self.think(&*state, self.probe(&*state).is_some());
+            let (best, logit) = self.think(&*state, self.probe(&*state).is_some(), random);
             samples.extend(inputs_of(&*state).map(|it| Sample::new(&it, logit)));
             match passed_over.take() {
                 Some(better) if logit.abs() > LOPSIDED && !keeps_blunders => {
                     state.undo();
                     state.play(better);
                 }
-                _ if ply < random_plies || random.random_bool(0.2) => {
+                _ if ply < random_plies || random.random_bool(0.25) => {
                     passed_over = Some(best);
                     state.play(any);
                 }
@@ -235,8 +238,19 @@ impl Player {
     }
 
     /// The best move of a game that is not over, and its logit.
-    fn think(&mut self, state: &dyn GameState, is_in_tables: bool) -> (MoveId, f32) {
-        let mut limits = self.limits.clone();
+    fn think(
+        &mut self,
+        state: &dyn GameState,
+        is_in_tables: bool,
+        random: &mut impl Rng,
+    ) -> (MoveId, f32) {
+        let (mut limits, share) = (
+            Limits::default(),
+            1.0 + random.random_range(-JITTER..JITTER),
+        );
+        // A depth that is cut short gives no score. With these, the mean is about `nodes`.
+        limits.enough_nodes = Some((self.nodes as f64 * share / 2.0) as u64);
+        limits.nodes = Some(self.nodes.saturating_mul(3));
         if state.legal_moves().len() == 1 && inputs_of(state).is_none() {
             limits.depth = Some(1);
         }

@@ -38,11 +38,13 @@ impl Referee {
         &mut self,
         logit: f32,
         idle_plies: usize,
+        has_kings: bool,
         random: &mut impl Rng,
     ) -> Option<Ordering> {
         let (lead, win) = (logit.abs(), logit.total_cmp(&0.0));
         self.hopeless_plies = (self.hopeless_plies + 1) * u32::from(lead > HOPELESS.0);
-        let is_dull = lead > DULL || idle_plies > 0;
+        // In Turkish draughts the men make idle moves too, from the first one on.
+        let is_dull = lead > DULL || (idle_plies > 0 && has_kings);
         if self.hopeless_plies >= HOPELESS.1 && (lead.is_infinite() || random.random_bool(0.1)) {
             Some(win)
         } else if lead < STALLED.0 && idle_plies >= STALLED.1 {
@@ -65,16 +67,18 @@ mod tests {
     use super::*;
 
     /// The verdicts on 100,000 like plies.
-    fn verdicts(is_patient: bool, logit: f32, idle_plies: usize) -> Vec<Ordering> {
+    fn verdicts(is_patient: bool, logit: f32, idle_plies: usize, has_kings: bool) -> Vec<Ordering> {
         let (mut referee, random) = (Referee::new(is_patient), &mut ChaCha8Rng::seed_from_u64(1));
-        Vec::from_iter((0..100_000).filter_map(|_| referee.verdict(logit, idle_plies, random)))
+        Vec::from_iter(
+            (0..100_000).filter_map(|_| referee.verdict(logit, idle_plies, has_kings, random)),
+        )
     }
 
     #[test]
     fn a_dull_game_ends_as_its_score_expects() {
         // The odds are 3 to 1 and 1 to 19.
         for (logit, idle_plies, expected) in [(1.0986, 1, 0.75), (-2.9444, 0, 0.05)] {
-            let verdicts = verdicts(false, logit, idle_plies);
+            let verdicts = verdicts(false, logit, idle_plies, true);
             let points: f64 = verdicts
                 .iter()
                 .map(|&it| f64::from(it as i8 + 1) / 2.0)
@@ -85,9 +89,13 @@ mod tests {
 
     #[test]
     fn a_lively_game_goes_on_and_so_does_a_dull_one_with_patience() {
-        assert_eq!(verdicts(false, 2.0, 0), []);
-        assert_eq!(verdicts(true, 3.0, 20), []);
-        assert_eq!(verdicts(true, 0.1, 20)[0], Ordering::Equal);
-        assert_eq!(verdicts(true, f32::NEG_INFINITY, 0)[0], Ordering::Less);
+        assert_eq!(verdicts(false, 2.0, 0, true), []);
+        assert_eq!(verdicts(false, 0.0, 3, false), []);
+        assert_eq!(verdicts(true, 3.0, 20, true), []);
+        assert_eq!(verdicts(true, 0.1, 20, true)[0], Ordering::Equal);
+        assert_eq!(
+            verdicts(true, f32::NEG_INFINITY, 0, true)[0],
+            Ordering::Less
+        );
     }
 }
