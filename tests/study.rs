@@ -90,14 +90,8 @@ fn the_cross_table_comes_as_text_csv_and_a_plot() {
         &csv,
         "game,budget,method,opponent,trials,loss,loss_error,score,score_error\n",
     );
-    let score = |pairing: &str| -> f64 {
-        let (_, rest) = csv
-            .split_once(&format!("russian,200,{pairing},3,,,"))
-            .unwrap();
-        rest.split_once(',').unwrap().0.parse().unwrap()
-    };
-    let [ours, theirs] = ["alphabeta,method2:mu", "method2:mu,alphabeta"].map(score);
-    assert!(ours > 70.0 && (ours + theirs - 100.0).abs() < 1e-9, "{csv}");
+    assert_has(&csv, "russian,200,alphabeta,method2:mu,3,,,83.33333");
+    assert_has(&csv, "russian,200,method2:mu,alphabeta,3,,,16.66666");
     assert_has(&scratch.read("rows.svg"), "method2:mu");
 }
 
