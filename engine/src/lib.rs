@@ -89,7 +89,7 @@ pub mod training {
     pub use crate::base::cpu::{with_best_instructions, with_widest_vectors};
     pub use crate::base::envelope::{ContainerError, Format};
     pub use crate::facade::{BookGrowth, BookLeaf};
-    pub use crate::games::draughts::{MAX_INPUTS, opponents_input};
+    pub use crate::games::draughts::{MAX_INPUTS, PieceKind, opponents_input};
     pub use crate::games::hex::HexPainter;
     pub use crate::network::conv::{
         BATCH_OF_CELLS, CHANNELS, ConvHead, ConvLayer, ConvParameters, Judgement, Picture, Planes,

@@ -247,6 +247,18 @@ fn a_campaign_goes_on_from_its_optimiser_and_drops_old_games() {
 }
 
 #[test]
+fn a_variant_learns_from_its_relatives_in_all_but_the_last_epoch() {
+    let scratch = Scratch::new();
+    let recipe = RECIPE.replace("epochs = 1", "epochs = 2");
+    let relatives = "[relatives]\nRussian = ['english', 'pool']\n[[stage]]";
+    scratch.write("recipe.toml", recipe.replacen("[[stage]]", relatives, 1));
+    let fits = steps(&scratch, &format!("{CAMPAIGN} --dir run --steps 2"), "fit");
+    let positions = Vec::from_iter(fits.iter().map(|it| it["positions"].as_u64().unwrap()));
+    let [english, russian] = [positions[0], positions[3]];
+    assert_eq!(positions, [english, english, english + russian, russian]);
+}
+
+#[test]
 fn a_faulty_recipe_is_refused_with_its_key() {
     let scratch = Scratch::new();
     for (sound, faulty, complaint) in [
@@ -255,6 +267,16 @@ fn a_faulty_recipe_is_refused_with_its_key() {
         ("window = 1", "window = 0", "stage 1: window"),
         ("512", "300", "stage 1: width"),
         ("phases = 2", "phases = 3", "stage 1: phases"),
+        (
+            "enough",
+            "relatives.pool = ['killer']\nenough",
+            "pool and killer are not two",
+        ),
+        (
+            "enough",
+            "relatives.pol = ['thai']\nenough",
+            "pol and thai are not two",
+        ),
     ] {
         scratch.write("recipe.toml", RECIPE.replace(sound, faulty));
         assert_has(

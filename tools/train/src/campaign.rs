@@ -12,7 +12,7 @@ use damka_jobs::Shard;
 use damka_report::comparison::{self, Comparison, Curve};
 
 use crate::error::TrainError;
-use crate::lineage::{InCampaign, Lineage};
+use crate::lineage::{InCampaign, Lineage, kept_games};
 use crate::recipe::Recipe;
 use crate::trainer::{Event, Standing, Trainer};
 
@@ -99,8 +99,15 @@ impl<'a> Campaign<'a> {
         while !is_enough(&self.standings())
             && let Some((place, stage)) = self.choose()?
         {
-            self.lineages[place]
-                .advance(&self.recipe.stages[stage], Some(InCampaign { stage, sprt }))?;
+            let lineage = &mut self.lineages[place];
+            let relatives = self.recipe.relatives_of(lineage.trainer.pupil);
+            let games = relatives.flat_map(|it| kept_games(it, &self.dir.join(it.name())));
+            let campaign = InCampaign {
+                stage,
+                sprt,
+                borrowed: &Vec::from_iter(games),
+            };
+            lineage.advance(&self.recipe.stages[stage], Some(campaign))?;
             self.plot()?;
         }
         Ok(())

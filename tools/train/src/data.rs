@@ -26,6 +26,21 @@ pub(crate) fn share(logit: f32) -> f32 {
     1.0 / (1.0 + (-logit).exp())
 }
 
+/// A file of training data, and the game that it has to be of.
+#[derive(Clone)]
+pub(crate) struct Chunk {
+    pub(crate) path: PathBuf,
+    pub(crate) pupil: Pupil,
+}
+
+impl Chunk {
+    /// Those of a game in some folders.
+    pub(super) fn list(pupil: Pupil, folders: &[PathBuf]) -> Result<Vec<Self>, TrainError> {
+        let paths = chunks_in(folders)?.into_iter();
+        Ok(paths.map(|path| Self { path, pupil }).collect())
+    }
+}
+
 pub(super) fn chunk_path(folder: &Path, index: u64) -> PathBuf {
     folder.join(format!("{index:06}.{EXTENSION}"))
 }

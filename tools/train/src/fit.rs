@@ -10,7 +10,7 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-use crate::data;
+use crate::data::{self, Chunk};
 use crate::draughts::DraughtsStudent;
 use crate::error::TrainError;
 use crate::hex::HexStudent;
@@ -24,10 +24,14 @@ const HELD_OUT_SHARE: usize = 50;
 /// Batches grow only once a fit has so many steps.
 const ENOUGH_STEPS: u64 = 2_000;
 
-/// The files in which the optimiser's state passes from one fit to the next.
-pub(crate) struct Checkpoints {
-    pub(crate) earlier: Option<PathBuf>,
-    pub(crate) own: PathBuf,
+/// What ties a fit to the others of a campaign.
+#[derive(Default)]
+pub(crate) struct Ties {
+    /// The files in which the optimiser's state passes from one fit to the next.
+    pub(crate) earlier_checkpoint: Option<PathBuf>,
+    pub(crate) checkpoint: Option<PathBuf>,
+    /// Games of related variants. The last epoch leaves them out, to unlearn their rules.
+    pub(crate) borrowed: Vec<Chunk>,
 }
 
 impl Trainer<'_> {
@@ -38,12 +42,12 @@ impl Trainer<'_> {
         folders: &[PathBuf],
         out: &Path,
     ) -> Result<(), TrainError> {
-        self.fit_on_from(None, schedule, folders, out)
+        self.fit_with(&Ties::default(), schedule, folders, out)
     }
 
-    pub(crate) fn fit_on_from(
+    pub(crate) fn fit_with(
         &self,
-        checkpoints: Option<&Checkpoints>,
+        ties: &Ties,
         schedule: &Schedule,
         folders: &[PathBuf],
         out: &Path,
@@ -61,16 +65,16 @@ impl Trainer<'_> {
         };
         let (weights, panels) = match self.pupil {
             Pupil::Draughts(variant) => {
-                let earlier = checkpoints.and_then(|it| it.earlier.as_deref());
+                let earlier = ties.earlier_checkpoint.as_deref();
                 let mut student =
                     DraughtsStudent::new(variant, self, earlier, schedule, &mut fit.random)?;
-                let fitted = fit.run(&mut student, data::chunks_in(folders)?)?;
-                checkpoints.map_or(Ok(()), |it| student.save(&it.own))?;
+                let fitted = fit.run(&mut student, folders, &ties.borrowed)?;
+                (ties.checkpoint.iter()).try_for_each(|it| student.save(it))?;
                 fitted
             }
             Pupil::Hex { .. } => {
                 let mut student = HexStudent::new(self, schedule, &mut fit.random)?;
-                fit.run(&mut student, data::chunks_in(folders)?)?
+                fit.run(&mut student, folders, &ties.borrowed)?
             }
         };
         plot_file.replace(plot::svg(&panels)?.as_bytes())?;
@@ -93,18 +97,24 @@ impl Fit<'_> {
     fn run<S: Student>(
         &mut self,
         student: &mut S,
-        mut chunks: Vec<PathBuf>,
+        folders: &[PathBuf],
+        borrowed: &[Chunk],
     ) -> Result<(Weights, [Panel; 2]), TrainError> {
         let observer = self.trainer.observer;
-        chunks.shuffle(&mut self.random);
-        let (mut samples, mut positions) = (Vec::new(), 0);
-        for path in &chunks {
-            let [training, held] = self.read(student, path)?;
-            positions += training.len() as u64;
+        let mut own = Chunk::list(self.trainer.pupil, folders)?;
+        own.shuffle(&mut self.random);
+        let (mut samples, mut own_positions, mut borrowed_positions) = (Vec::new(), 0, 0);
+        for chunk in &own {
+            let [training, held] = read(student, chunk)?;
+            own_positions += training.len() as u64;
             samples.extend(held.into_iter().take(S::MOST_HELD_OUT - samples.len()));
         }
+        for chunk in borrowed {
+            borrowed_positions += read(student, chunk)?[0].len() as u64;
+        }
         let loss_of = |student: &mut S| student.loss(&samples) / samples.len().max(1) as f64;
-        self.planned = positions * u64::from(self.schedule.epochs);
+        let epochs = u64::from(self.schedule.epochs);
+        self.planned = own_positions * epochs + borrowed_positions * epochs.saturating_sub(1);
         observer(Event::Begun(self.planned))?;
 
         let [mut held, mut training] = ["Held-out loss", "Training loss"].map(|title| Panel {
@@ -114,10 +124,17 @@ impl Fit<'_> {
             ..Panel::default()
         });
         held.line.push((0.0, loss_of(student)));
+        // One pool serves all epochs, since fresh memory would cost each a twentieth of its time.
+        let mut pool = Vec::new();
         for epoch in 1..=self.schedule.epochs {
+            let (mut chunks, mut positions) = (own.clone(), own_positions);
+            if epoch < self.schedule.epochs {
+                chunks.extend_from_slice(borrowed);
+                positions += borrowed_positions;
+            }
             chunks.shuffle(&mut self.random);
             let (loss, held_out_loss) = (
-                self.epoch(student, &chunks)? / positions.max(1) as f64,
+                self.epoch(student, &chunks, &mut pool)? / positions.max(1) as f64,
                 loss_of(student),
             );
             training.line.push((epoch.into(), loss));
@@ -132,27 +149,17 @@ impl Fit<'_> {
         Ok((student.weights(&samples), [held, training]))
     }
 
-    /// A chunk's positions for training, and those held out.
-    fn read<S: Student>(
-        &self,
-        student: &S,
-        path: &Path,
-    ) -> Result<[Vec<S::Sample>; 2], TrainError> {
-        let mut training = data::read_chunk(path, self.trainer.pupil, |rest| student.read(rest))?;
-        let held_out = training.split_off(training.len() - training.len() / HELD_OUT_SHARE);
-        Ok([training, held_out])
-    }
-
     /// Makes one pass over the data, a pool at a time. Gives the sum of the errors.
     fn epoch<S: Student>(
         &mut self,
         student: &mut S,
-        chunks: &[PathBuf],
+        chunks: &[Chunk],
+        pool: &mut Vec<S::Sample>,
     ) -> Result<f64, TrainError> {
         let batch = ((self.planned / ENOUGH_STEPS) as usize).clamp(S::BATCH[0], S::BATCH[1]);
-        let (mut pool, mut error) = (Vec::new(), 0.0);
-        for (index, path) in chunks.iter().enumerate() {
-            let [training, _] = self.read(student, path)?;
+        let mut error = 0.0;
+        for (index, chunk) in chunks.iter().enumerate() {
+            let [training, _] = read(student, chunk)?;
             pool.extend(training);
             if pool.len() >= S::POOL || index + 1 == chunks.len() {
                 pool.shuffle(&mut self.random);
@@ -175,4 +182,11 @@ impl Fit<'_> {
         self.trainer.advance(batch.len() as u64);
         error
     }
+}
+
+/// A chunk's positions for training, and those held out.
+fn read<S: Student>(student: &S, chunk: &Chunk) -> Result<[Vec<S::Sample>; 2], TrainError> {
+    let mut training = data::read_chunk(&chunk.path, chunk.pupil, |rest| student.read(rest))?;
+    let held_out = training.split_off(training.len() - training.len() / HELD_OUT_SHARE);
+    Ok([training, held_out])
 }

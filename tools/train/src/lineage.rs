@@ -10,9 +10,11 @@ use damka_jobs::Shard;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use crate::data::Chunk;
 use crate::error::TrainError;
-use crate::fit::Checkpoints;
+use crate::fit::Ties;
 use crate::ledger::Ledger;
+use crate::pupil::Pupil;
 use crate::selfplay::Amount;
 use crate::source::Source;
 use crate::student::Schedule;
@@ -20,6 +22,7 @@ use crate::trainer::{Event, Trainer};
 use crate::{data, record};
 
 const CHECKPOINT: &str = "optimiser.state";
+const GATE: &str = "gate.json";
 
 /// How one generation is made.
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -62,9 +65,22 @@ impl Generation {
 
 /// What a campaign does beyond a plain run.
 #[derive(Clone, Copy)]
-pub(crate) struct InCampaign {
+pub(crate) struct InCampaign<'a> {
     pub(crate) stage: usize,
     pub(crate) sprt: Sprt,
+    pub(crate) borrowed: &'a [Chunk],
+}
+
+fn generation_folder(dir: &Path, generation: usize) -> PathBuf {
+    dir.join(format!("generation-{generation:03}"))
+}
+
+/// The games that are left of the finished generations in `dir`, which need not exist.
+pub(crate) fn kept_games(pupil: Pupil, dir: &Path) -> Vec<Chunk> {
+    let folders = (1..).map(|it| generation_folder(dir, it));
+    let finished = folders.take_while(|it| it.join(GATE).exists());
+    let chunks = finished.flat_map(|it| Chunk::list(pupil, &[it]));
+    chunks.flatten().collect()
 }
 
 pub(crate) struct Lineage<'a> {
@@ -112,7 +128,7 @@ impl<'a> Lineage<'a> {
             finished: Vec::new(),
         };
         loop {
-            let path = lineage.folder(lineage.finished.len() + 1).join("gate.json");
+            let path = lineage.folder(lineage.finished.len() + 1).join(GATE);
             let text = match fs::read(&path) {
                 Err(error) if error.kind() == ErrorKind::NotFound => return Ok(lineage),
                 read => read.map_err(FileError::of("read", &path))?,
@@ -123,7 +139,7 @@ impl<'a> Lineage<'a> {
     }
 
     fn folder(&self, generation: usize) -> PathBuf {
-        self.dir.join(format!("generation-{generation:03}"))
+        generation_folder(&self.dir, generation)
     }
 
     /// The weights of a generation, where 0 stands for the start.
@@ -175,7 +191,7 @@ impl<'a> Lineage<'a> {
     pub(crate) fn advance(
         &mut self,
         stage: &Stage,
-        campaign: Option<InCampaign>,
+        campaign: Option<InCampaign<'_>>,
     ) -> Result<(), TrainError> {
         let (number, from) = (self.finished.len() + 1, &self.best());
         let (folder, candidate) = (self.folder(number), self.weights(number));
@@ -193,13 +209,13 @@ impl<'a> Lineage<'a> {
             self.play(&stage.selfplay, Shard::WHOLE)?;
             let mut folders = Vec::from_iter((oldest..=number).map(|it| self.folder(it)));
             folders.retain(|it| data::chunks_in(std::slice::from_ref(it)).is_ok());
-            let checkpoints = campaign.map(|_| Checkpoints {
-                earlier: Some(self.folder(number - 1).join(CHECKPOINT)).filter(|it| it.exists()),
-                own: folder.join(CHECKPOINT),
+            let earlier = self.folder(number - 1).join(CHECKPOINT);
+            let ties = campaign.map_or_else(Ties::default, |it| Ties {
+                earlier_checkpoint: earlier.exists().then_some(earlier),
+                checkpoint: Some(folder.join(CHECKPOINT)),
+                borrowed: it.borrowed.to_vec(),
             });
-            ledger.time(|| {
-                trainer.fit_on_from(checkpoints.as_ref(), &stage.fit, &folders, &candidate)
-            })?;
+            ledger.time(|| trainer.fit_with(&ties, &stage.fit, &folders, &candidate))?;
         }
         let (nodes, sprt) = (
             stage.selfplay.nodes.max(1).saturating_mul(2),
@@ -220,7 +236,7 @@ impl<'a> Lineage<'a> {
             core_seconds,
         };
         let text = format!("{}\n", json!(generation));
-        damka_files::replace(&folder.join("gate.json"), Kind::STATE, text.as_bytes())?;
+        damka_files::replace(&folder.join(GATE), Kind::STATE, text.as_bytes())?;
         self.finished.push(generation);
         self.publish()?;
         if campaign.is_some() {

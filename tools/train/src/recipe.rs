@@ -1,8 +1,10 @@
 //! The stages that a campaign takes each variant through.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::Path;
 
+use damka_engine::draughts::Variant;
 use damka_engine::text::{self, Encoding};
 use damka_engine::training::{MAX_WIDTH, Shape};
 use damka_files::FileError;
@@ -10,6 +12,7 @@ use serde::Deserialize;
 
 use crate::error::TrainError;
 use crate::lineage::{Generation, Stage};
+use crate::pupil::Pupil;
 
 /// The recipe of the shipped weights, as TOML.
 pub const RECIPE: &str = include_str!("../recipe.toml");
@@ -20,6 +23,8 @@ pub const RECIPE: &str = include_str!("../recipe.toml");
 pub struct Recipe {
     enough: f64,
     pub(crate) gate_elo: f64,
+    #[serde(default)]
+    relatives: BTreeMap<String, Vec<String>>,
     #[serde(rename = "stage")]
     pub(crate) stages: Vec<Stage>,
 }
@@ -46,7 +51,29 @@ impl Recipe {
             return Some("enough has to be above 0, and gate-elo from 1 to 400".into());
         }
         let mut stages = (1..).zip(&self.stages);
-        stages.find_map(|(number, stage)| Some(format!("stage {number}: {}", flaw_of(stage)?)))
+        let mut pairs = (self.relatives.iter())
+            .flat_map(|(name, others)| others.iter().map(move |other| [name, other]));
+        let is_sound = |pair: &[&String; 2]| match pair.map(|it| Variant::named(it)) {
+            [Some(one), Some(other)] => {
+                one.name() != other.name() && one.input_count() == other.input_count()
+            }
+            _ => false,
+        };
+        (pairs.find(|it| !is_sound(it)))
+            .map(|[name, other]| {
+                format!("relatives: {name} and {other} are not two variants with as many squares")
+            })
+            .or_else(|| {
+                stages.find_map(|(number, it)| Some(format!("stage {number}: {}", flaw_of(it)?)))
+            })
+    }
+
+    /// The variants whose games this one learns from too.
+    pub(crate) fn relatives_of(&self, pupil: Pupil) -> impl Iterator<Item = Pupil> {
+        let is_pupil = move |name| Variant::named(name).is_some_and(|it| it.name() == pupil.name());
+        let rows = (self.relatives.iter()).filter(move |(name, _)| is_pupil(name));
+        let names = rows.flat_map(|(_, others)| others);
+        names.filter_map(|it| Variant::named(it).map(Pupil::Draughts))
     }
 
     /// The stage of the generation after these, if there is to be one. It is at least `first`.

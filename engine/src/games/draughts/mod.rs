@@ -45,5 +45,5 @@ pub use movement::Movement;
 pub use notation::Route;
 pub use playable::DraughtsTables;
 pub(crate) use rules::Draughts;
-pub use trained_eval::{MAX_INPUTS, opponents_input};
+pub use trained_eval::{MAX_INPUTS, PieceKind, opponents_input};
 pub use variant::{Priority, Promotion, Variant};

@@ -18,6 +18,25 @@ const KINDS: usize = 4;
 /// The inputs of the largest board, which has 100 squares.
 pub const MAX_INPUTS: usize = KINDS * 100;
 
+/// The piece that turns an input on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PieceKind {
+    /// Whether it is the mover's.
+    pub is_own: bool,
+    /// Whether it is crowned.
+    pub is_king: bool,
+}
+
+impl PieceKind {
+    /// The kind that `input` stands for.
+    pub fn of(input: u16) -> Self {
+        Self {
+            is_own: input & 2 == 0,
+            is_king: input & 1 != 0,
+        }
+    }
+}
+
 /// The input, of so many, that a piece turns on when the other side is to move.
 pub fn opponents_input(input: usize, inputs: usize) -> usize {
     inputs - KINDS - input / KINDS * KINDS + (input + 2) % KINDS
@@ -51,7 +70,8 @@ impl Variant {
                 .flat_map(|(up, right)| places.binary_search(&(y + up, x + right)));
             Vec::from_iter(squares).try_into().ok()
         };
-        let digits = (0..self.input_count()).map(|it| (it / KINDS, 1 + (it % KINDS / 2) as u8));
+        let digit = |input| 2 - u8::from(PieceKind::of(input as u16).is_own);
+        let digits = (0..self.input_count()).map(|it| (it / KINDS, digit(it)));
         Patterns::new(&Vec::from_iter(places.iter().filter_map(around)), digits)
     }
 

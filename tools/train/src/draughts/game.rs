@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use damka_engine::draughts::Variant;
+use damka_engine::training::PieceKind;
 use damka_engine::{
     Control, DrawRules, Engine, GameState, HashError, Limits, MoveId, Probe, Score, Seat, Tables,
     Weights,
@@ -32,6 +33,9 @@ const JITTER: f64 = 0.6;
 
 /// The first plies are random and not searched, since their few positions would swamp the data.
 const UNSEARCHED_PLIES: usize = 2;
+
+/// The share of random moves in the rest of an opening, after those that are all random.
+const RANDOM_LATER: f64 = 0.25;
 
 /// An ending is played again from a position that has at most this share of the men at the start.
 const ENDING: f64 = 0.5;
@@ -188,7 +192,7 @@ impl Player {
                 }
             }
             let idle_plies = state.draughts().map_or(0, |it| it.reversible_plies());
-            let has_kings = inputs.iter().flatten().any(|it| it % 2 == 1);
+            let has_kings = inputs.iter().flatten().any(|&it| PieceKind::of(it).is_king);
             match referee.verdict(logit, idle_plies, has_kings, random) {
                 Some(Ordering::Greater) => break Some(seat),
                 Some(Ordering::Less) => break Some(1 - seat),
@@ -223,7 +227,7 @@ impl Player {
                     state.undo();
                     state.play(better);
                 }
-                _ if ply < random_plies || random.random_bool(0.25) => {
+                _ if ply < random_plies || random.random_bool(RANDOM_LATER) => {
                     passed_over = Some(best);
                     state.play(any);
                 }
@@ -269,5 +273,32 @@ impl Player {
             _ => f32::INFINITY,
         };
         (line.moves[0], logit)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+
+    use super::*;
+
+    #[test]
+    fn games_from_one_opening_part_even_with_empty_tables() {
+        let variant = Variant::named("russian").unwrap();
+        let mut player = Player::new(variant, None, (200, 0.0), None).unwrap();
+        let random = &mut ChaCha8Rng::seed_from_u64(1);
+        let mut games = Vec::from_iter((0..8).map(|_| {
+            let (mut state, mut samples) = (player.start.fork(), Vec::new());
+            player.engine.new_game();
+            player.play_out(&mut *state, Referee::new(true), random, &mut samples);
+            let mut positions = Vec::new();
+            samples[..15]
+                .iter()
+                .for_each(|it| it.list_inputs(&mut positions));
+            positions
+        }));
+        games.sort();
+        games.dedup();
+        assert!(games.len() > 2, "only {} differ", games.len());
     }
 }

@@ -9,6 +9,9 @@ use crate::data::share;
 /// A game is given up as decided when the logit has been beyond this for some plies.
 const HOPELESS: (f32, u32) = (6.0, 4);
 
+/// The chance of that at each such ply, so that some games show how the win is finished.
+const RESIGNATION: f64 = 0.1;
+
 /// A game is given up as drawn when it has made no progress for this many plies and looks level.
 const STALLED: (f32, usize) = (0.15, 10);
 
@@ -45,7 +48,8 @@ impl Referee {
         self.hopeless_plies = (self.hopeless_plies + 1) * u32::from(lead > HOPELESS.0);
         // In Turkish draughts the men make idle moves too, from the first one on.
         let is_dull = lead > DULL || (idle_plies > 0 && has_kings);
-        if self.hopeless_plies >= HOPELESS.1 && (lead.is_infinite() || random.random_bool(0.1)) {
+        let is_hopeless = self.hopeless_plies >= HOPELESS.1;
+        if is_hopeless && (lead.is_infinite() || random.random_bool(RESIGNATION)) {
             Some(win)
         } else if lead < STALLED.0 && idle_plies >= STALLED.1 {
             Some(Ordering::Equal)

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use damka_engine::Weights;
 use damka_engine::draughts::Variant;
-use damka_engine::training::{BLOCK, Shape, with_widest_vectors};
+use damka_engine::training::{BLOCK, PieceKind, Shape, with_widest_vectors};
 use damka_files::FileError;
 use damka_jobs::Workers;
 use rand_chacha::ChaCha8Rng;
@@ -147,7 +147,9 @@ impl DraughtsStudent {
         for (index, sample) in samples.iter().enumerate().take(SCALING_SAMPLES) {
             let mut inputs = Vec::new();
             sample.list_inputs(&mut inputs);
-            let own_men = Vec::from_iter((0..inputs.len()).filter(|&at| inputs[at] % 4 == 0));
+            let is_own_man = |kind: PieceKind| kind.is_own && !kind.is_king;
+            let own_men = (0..inputs.len()).filter(|&at| is_own_man(PieceKind::of(inputs[at])));
+            let own_men = Vec::from_iter(own_men);
             if own_men.len() >= 3 {
                 pairs.push(|list| list.extend(&inputs), Target::default());
                 inputs.remove(own_men[index % own_men.len()]);
