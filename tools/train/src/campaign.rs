@@ -100,12 +100,14 @@ impl<'a> Campaign<'a> {
             && let Some((place, stage)) = self.choose()?
         {
             let lineage = &mut self.lineages[place];
-            let relatives = self.recipe.relatives_of(lineage.trainer.pupil);
-            let games = relatives.flat_map(|it| kept_games(it, &self.dir.join(it.name())));
+            let mut borrowed = Vec::new();
+            for relative in self.recipe.relatives.of(lineage.trainer.pupil) {
+                borrowed.extend(kept_games(relative, &self.dir.join(relative.name()))?);
+            }
             let campaign = InCampaign {
                 stage,
                 sprt,
-                borrowed: &Vec::from_iter(games),
+                borrowed: &borrowed,
             };
             lineage.advance(&self.recipe.stages[stage], Some(campaign))?;
             self.plot()?;

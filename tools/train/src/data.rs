@@ -34,33 +34,20 @@ pub(crate) struct Chunk {
 }
 
 impl Chunk {
-    /// Those of a game in some folders.
-    pub(super) fn list(pupil: Pupil, folders: &[PathBuf]) -> Result<Vec<Self>, TrainError> {
-        let paths = chunks_in(folders)?.into_iter();
-        Ok(paths.map(|path| Self { path, pupil }).collect())
+    /// Those in a folder, in a fixed order. There may be none.
+    pub(super) fn list(pupil: Pupil, folder: &Path) -> Result<Vec<Self>, FileError> {
+        let (failed, mut paths) = (FileError::of("list", folder), Vec::new());
+        for entry in fs::read_dir(folder).map_err(&failed)? {
+            paths.push(entry.map_err(&failed)?.path());
+        }
+        paths.retain(|path| path.extension().is_some_and(|it| it == EXTENSION));
+        paths.sort();
+        Ok(paths.into_iter().map(|path| Self { path, pupil }).collect())
     }
 }
 
 pub(super) fn chunk_path(folder: &Path, index: u64) -> PathBuf {
     folder.join(format!("{index:06}.{EXTENSION}"))
-}
-
-/// The chunks in some folders, in a fixed order.
-pub(super) fn chunks_in(folders: &[PathBuf]) -> Result<Vec<PathBuf>, TrainError> {
-    let mut chunks = Vec::new();
-    for folder in folders {
-        let failed = FileError::of("list", folder);
-        let first = chunks.len();
-        for entry in fs::read_dir(folder).map_err(&failed)? {
-            chunks.push(entry.map_err(&failed)?.path());
-            chunks.pop_if(|path| path.extension().is_none_or(|it| it != EXTENSION));
-        }
-        if chunks.len() == first {
-            return Err(TrainError::NoData(folder.clone()));
-        }
-        chunks[first..].sort();
-    }
-    Ok(chunks)
 }
 
 pub(super) fn write_chunk(path: &Path, pupil: Pupil, records: &[u8]) -> Result<(), FileError> {

@@ -26,12 +26,12 @@ const ENOUGH_STEPS: u64 = 2_000;
 
 /// What ties a fit to the others of a campaign.
 #[derive(Default)]
-pub(crate) struct Ties {
+pub(crate) struct Ties<'a> {
     /// The files in which the optimiser's state passes from one fit to the next.
     pub(crate) earlier_checkpoint: Option<PathBuf>,
     pub(crate) checkpoint: Option<PathBuf>,
     /// Games of related variants. The last epoch leaves them out, to unlearn their rules.
-    pub(crate) borrowed: Vec<Chunk>,
+    pub(crate) borrowed: &'a [Chunk],
 }
 
 impl Trainer<'_> {
@@ -42,14 +42,22 @@ impl Trainer<'_> {
         folders: &[PathBuf],
         out: &Path,
     ) -> Result<(), TrainError> {
-        self.fit_with(&Ties::default(), schedule, folders, out)
+        let mut chunks = Vec::new();
+        for folder in folders {
+            let found = Chunk::list(self.pupil, folder)?;
+            if found.is_empty() {
+                return Err(TrainError::NoData(folder.clone()));
+            }
+            chunks.extend(found);
+        }
+        self.fit_with(&Ties::default(), schedule, chunks, out)
     }
 
     pub(crate) fn fit_with(
         &self,
-        ties: &Ties,
+        ties: &Ties<'_>,
         schedule: &Schedule,
-        folders: &[PathBuf],
+        chunks: Vec<Chunk>,
         out: &Path,
     ) -> Result<(), TrainError> {
         let mut guard = Guard::reading(self.from.file());
@@ -68,13 +76,13 @@ impl Trainer<'_> {
                 let earlier = ties.earlier_checkpoint.as_deref();
                 let mut student =
                     DraughtsStudent::new(variant, self, earlier, schedule, &mut fit.random)?;
-                let fitted = fit.run(&mut student, folders, &ties.borrowed)?;
+                let fitted = fit.run(&mut student, chunks, ties.borrowed)?;
                 (ties.checkpoint.iter()).try_for_each(|it| student.save(it))?;
                 fitted
             }
             Pupil::Hex { .. } => {
                 let mut student = HexStudent::new(self, schedule, &mut fit.random)?;
-                fit.run(&mut student, folders, &ties.borrowed)?
+                fit.run(&mut student, chunks, ties.borrowed)?
             }
         };
         plot_file.replace(plot::svg(&panels)?.as_bytes())?;
@@ -97,11 +105,10 @@ impl Fit<'_> {
     fn run<S: Student>(
         &mut self,
         student: &mut S,
-        folders: &[PathBuf],
+        mut own: Vec<Chunk>,
         borrowed: &[Chunk],
     ) -> Result<(Weights, [Panel; 2]), TrainError> {
         let observer = self.trainer.observer;
-        let mut own = Chunk::list(self.trainer.pupil, folders)?;
         own.shuffle(&mut self.random);
         let (mut samples, mut own_positions, mut borrowed_positions) = (Vec::new(), 0, 0);
         for chunk in &own {
@@ -109,7 +116,7 @@ impl Fit<'_> {
             own_positions += training.len() as u64;
             samples.extend(held.into_iter().take(S::MOST_HELD_OUT - samples.len()));
         }
-        for chunk in borrowed {
+        for chunk in borrowed.iter().filter(|_| self.schedule.epochs > 1) {
             borrowed_positions += read(student, chunk)?[0].len() as u64;
         }
         let loss_of = |student: &mut S| student.loss(&samples) / samples.len().max(1) as f64;
@@ -124,7 +131,7 @@ impl Fit<'_> {
             ..Panel::default()
         });
         held.line.push((0.0, loss_of(student)));
-        // One pool serves all epochs, since fresh memory would cost each a twentieth of its time.
+        // One pool serves all epochs, since the system would have to clear fresh memory for each.
         let mut pool = Vec::new();
         for epoch in 1..=self.schedule.epochs {
             let (mut chunks, mut positions) = (own.clone(), own_positions);

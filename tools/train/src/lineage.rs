@@ -15,11 +15,11 @@ use crate::error::TrainError;
 use crate::fit::Ties;
 use crate::ledger::Ledger;
 use crate::pupil::Pupil;
+use crate::record;
 use crate::selfplay::Amount;
 use crate::source::Source;
 use crate::student::Schedule;
 use crate::trainer::{Event, Trainer};
-use crate::{data, record};
 
 const CHECKPOINT: &str = "optimiser.state";
 const GATE: &str = "gate.json";
@@ -76,11 +76,21 @@ fn generation_folder(dir: &Path, generation: usize) -> PathBuf {
 }
 
 /// The games that are left of the finished generations in `dir`, which need not exist.
-pub(crate) fn kept_games(pupil: Pupil, dir: &Path) -> Vec<Chunk> {
-    let folders = (1..).map(|it| generation_folder(dir, it));
-    let finished = folders.take_while(|it| it.join(GATE).exists());
-    let chunks = finished.flat_map(|it| Chunk::list(pupil, &[it]));
-    chunks.flatten().collect()
+pub(crate) fn kept_games(pupil: Pupil, dir: &Path) -> Result<Vec<Chunk>, FileError> {
+    let finished = (1..).take_while(|&it| generation_folder(dir, it).join(GATE).exists());
+    games_of(pupil, dir, finished)
+}
+
+fn games_of(
+    pupil: Pupil,
+    dir: &Path,
+    generations: impl Iterator<Item = usize>,
+) -> Result<Vec<Chunk>, FileError> {
+    let mut chunks = Vec::new();
+    for generation in generations {
+        chunks.extend(Chunk::list(pupil, &generation_folder(dir, generation))?);
+    }
+    Ok(chunks)
 }
 
 pub(crate) struct Lineage<'a> {
@@ -207,15 +217,14 @@ impl<'a> Lineage<'a> {
         let oldest = number.saturating_sub(stage.window as usize) + 1;
         if !candidate.exists() {
             self.play(&stage.selfplay, Shard::WHOLE)?;
-            let mut folders = Vec::from_iter((oldest..=number).map(|it| self.folder(it)));
-            folders.retain(|it| data::chunks_in(std::slice::from_ref(it)).is_ok());
+            let chunks = games_of(trainer.pupil, &self.dir, oldest..=number)?;
             let earlier = self.folder(number - 1).join(CHECKPOINT);
             let ties = campaign.map_or_else(Ties::default, |it| Ties {
                 earlier_checkpoint: earlier.exists().then_some(earlier),
                 checkpoint: Some(folder.join(CHECKPOINT)),
-                borrowed: it.borrowed.to_vec(),
+                borrowed: it.borrowed,
             });
-            ledger.time(|| trainer.fit_with(&ties, &stage.fit, &folders, &candidate))?;
+            ledger.time(|| trainer.fit_with(&ties, &stage.fit, chunks, &candidate))?;
         }
         let (nodes, sprt) = (
             stage.selfplay.nodes.max(1).saturating_mul(2),
@@ -249,11 +258,8 @@ impl<'a> Lineage<'a> {
     fn discard_before(&self, oldest: usize) -> Result<(), FileError> {
         for folder in (1..oldest).map(|it| self.folder(it)) {
             let checkpoint = Some(folder.join(CHECKPOINT)).filter(|it| it.exists());
-            for path in data::chunks_in(&[folder])
-                .into_iter()
-                .flatten()
-                .chain(checkpoint)
-            {
+            let chunks = Chunk::list(self.trainer.pupil, &folder)?;
+            for path in chunks.into_iter().map(|it| it.path).chain(checkpoint) {
                 fs::remove_file(&path).map_err(FileError::of("remove", &path))?;
             }
         }

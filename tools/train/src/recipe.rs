@@ -24,9 +24,41 @@ pub struct Recipe {
     enough: f64,
     pub(crate) gate_elo: f64,
     #[serde(default)]
-    relatives: BTreeMap<String, Vec<String>>,
+    pub(crate) relatives: Relatives,
     #[serde(rename = "stage")]
     pub(crate) stages: Vec<Stage>,
+}
+
+/// Pairs of a variant and one whose games it learns from too.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(try_from = "BTreeMap<String, Vec<String>>")]
+pub(crate) struct Relatives(Vec<[&'static Variant; 2]>);
+
+impl TryFrom<BTreeMap<String, Vec<String>>> for Relatives {
+    type Error = String;
+
+    fn try_from(rows: BTreeMap<String, Vec<String>>) -> Result<Self, String> {
+        let pair = |name: &String, other: &String| match [name, other].map(|it| Variant::named(it))
+        {
+            [Some(one), Some(two)]
+                if one.name() != two.name() && one.input_count() == two.input_count() =>
+            {
+                Ok([one, two])
+            }
+            _ => Err(format!(
+                "{name} and {other} are not two variants with as many squares"
+            )),
+        };
+        let pairs = (rows.iter()).flat_map(|(name, others)| others.iter().map(|it| pair(name, it)));
+        pairs.collect::<Result<_, _>>().map(Self)
+    }
+}
+
+impl Relatives {
+    pub(crate) fn of(&self, pupil: Pupil) -> impl Iterator<Item = Pupil> {
+        let pairs = self.0.iter().filter(move |it| it[0].name() == pupil.name());
+        pairs.map(|it| Pupil::Draughts(it[1]))
+    }
 }
 
 impl Default for Recipe {
@@ -51,29 +83,7 @@ impl Recipe {
             return Some("enough has to be above 0, and gate-elo from 1 to 400".into());
         }
         let mut stages = (1..).zip(&self.stages);
-        let mut pairs = (self.relatives.iter())
-            .flat_map(|(name, others)| others.iter().map(move |other| [name, other]));
-        let is_sound = |pair: &[&String; 2]| match pair.map(|it| Variant::named(it)) {
-            [Some(one), Some(other)] => {
-                one.name() != other.name() && one.input_count() == other.input_count()
-            }
-            _ => false,
-        };
-        (pairs.find(|it| !is_sound(it)))
-            .map(|[name, other]| {
-                format!("relatives: {name} and {other} are not two variants with as many squares")
-            })
-            .or_else(|| {
-                stages.find_map(|(number, it)| Some(format!("stage {number}: {}", flaw_of(it)?)))
-            })
-    }
-
-    /// The variants whose games this one learns from too.
-    pub(crate) fn relatives_of(&self, pupil: Pupil) -> impl Iterator<Item = Pupil> {
-        let is_pupil = move |name| Variant::named(name).is_some_and(|it| it.name() == pupil.name());
-        let rows = (self.relatives.iter()).filter(move |(name, _)| is_pupil(name));
-        let names = rows.flat_map(|(_, others)| others);
-        names.filter_map(|it| Variant::named(it).map(Pupil::Draughts))
+        stages.find_map(|(number, it)| Some(format!("stage {number}: {}", flaw_of(it)?)))
     }
 
     /// The stage of the generation after these, if there is to be one. It is at least `first`.
