@@ -154,7 +154,7 @@ impl Variant {
         let gait = self.family.gait();
         match self.goal {
             Goal::Giveaway => TuningGroup::Giveaway,
-            _ if gait.men_capture.meets(Ways::ORTHOGONAL) => TuningGroup::Orthogonal,
+            _ if gait.men_move.meets(Ways::ORTHOGONAL) => TuningGroup::Orthogonal,
             _ if gait.flies() => TuningGroup::FlyingKings,
             _ => TuningGroup::ShortKings,
         }
