@@ -74,7 +74,7 @@ fn analyse_finds_a_shot_and_shows_several_lines() {
 
 #[test]
 fn openings_are_distinct_in_range_and_repeatable() {
-    let line = "openings --game russian --count 12 --nodes 500 --unbalanced --seed";
+    let line = "openings --game russian --count 12 --nodes 500 --unbalanced --score 25-80 --seed";
     let openings = lines(&format!("{line} 1"));
     assert_eq!(openings, lines(&format!("{line} 1")));
     assert_ne!(openings, lines(&format!("{line} 2")));
@@ -91,6 +91,19 @@ fn openings_are_distinct_in_range_and_repeatable() {
     }
     let too_many = damka("openings --plies 1 --count 10 --nodes 10 --score 0-9999");
     assert_has(&too_many.with_status(1).stderr, "found only 9 of 10");
+}
+
+#[test]
+fn unbalanced_openings_are_neither_dead_draws_nor_decided() {
+    let scratch = Scratch::new();
+    let suite = scratch.run("openings --game english --unbalanced --count 40 --nodes 1000");
+    scratch.write("suite.fen", suite.with_status(0).stdout);
+    let played = scratch.run(
+        "match -game english -each cmd=damka nodes=2000 option.Hash=1 -engine name=a \
+         -engine name=b -games 1 -rounds 40 -openings file=suite.fen -json",
+    );
+    let draws = played.result()["draws"].as_u64().unwrap();
+    assert!((10..=30).contains(&draws), "{draws} draws in 40 games");
 }
 
 #[test]

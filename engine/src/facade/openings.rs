@@ -6,13 +6,19 @@ use std::ops::RangeInclusive;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::catalog::GameState;
+use crate::catalog::{GameSpec, GameState, Weights};
 use crate::facade::Engine;
 use crate::game::MoveId;
 use crate::search::{Control, Limits, value};
 
 /// The random lines in a row that may be refused before the supply counts as used up.
 const PATIENCE: u32 = 20_000;
+
+/// The logits at which one side expects 57% to 67%. Beyond them, it wins both games of most pairs.
+const EDGE: [f32; 2] = [0.3, 0.7];
+
+/// The score of one unit of logit in a game that has no weights to tell.
+const USUAL_LOGIT_VALUE: f32 = 60.0;
 
 /// What makes a line an opening.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,11 +42,13 @@ impl OpeningCriteria {
         }
     }
 
-    /// Lines that give one side a clear edge, but less than a man. They are drawn less often.
-    pub fn unbalanced() -> Self {
+    /// Lines that give one side an edge, but leave the result to the players.
+    pub fn unbalanced(game: &GameSpec) -> Self {
+        let scale = Weights::shipped(game).map_or(USUAL_LOGIT_VALUE, |it| it.logit_value());
+        let [least, most] = EDGE.map(|logit| (logit * scale) as u32);
         Self {
             plies: 6..=12,
-            imbalance: 25..=80,
+            imbalance: least..=most,
             ..Self::balanced()
         }
     }

@@ -258,7 +258,10 @@ fn openings_are_distinct_repeatable_and_meet_their_criteria() {
         .parse::<GameSpec>()
         .unwrap()
         .start(DrawRules::Federation);
-    for mut criteria in [OpeningCriteria::balanced(), OpeningCriteria::unbalanced()] {
+    for mut criteria in [
+        OpeningCriteria::balanced(),
+        OpeningCriteria::unbalanced(start.spec()),
+    ] {
         criteria.nodes = 1_000;
         let suite = |seed| {
             Openings::new(&*start, criteria.clone(), seed)

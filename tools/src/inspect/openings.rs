@@ -20,13 +20,13 @@ pub(crate) struct Args {
     /// The same seed gives the same openings
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// Give one side a clear edge, but less than a man
+    /// Give one side an edge, from which it expects 57% to 67% of the points
     #[arg(long)]
     unbalanced: bool,
     /// Their length [default: 3-6, or 6-12 if unbalanced]
     #[arg(long, value_name = "MIN-MAX", value_parser = range::<u8>)]
     plies: Option<RangeInclusive<u8>>,
-    /// The size of their score, with a man at 100 [default: 0-20, or 25-80 if unbalanced]
+    /// The size of their score, with a man at 100 [default: 0-20, or by the game if unbalanced]
     #[arg(long, value_name = "MIN-MAX", value_parser = range::<u32>)]
     score: Option<RangeInclusive<u32>>,
     /// The nodes of the search that scores each line
@@ -58,7 +58,7 @@ fn range<T: FromStr + PartialOrd>(text: &str) -> Result<RangeInclusive<T>, BadRa
 pub(super) fn run(args: &Args) -> Outcome {
     let start = args.position.state()?;
     let mut criteria = if args.unbalanced {
-        OpeningCriteria::unbalanced()
+        OpeningCriteria::unbalanced(start.spec())
     } else {
         OpeningCriteria::balanced()
     };

@@ -1,14 +1,12 @@
 //! The match in which new weights have to show that they are no worse than the best so far.
 
-use std::ops::RangeInclusive;
 use std::path::Path;
 
 use damka_arena::{Contender, Duel, Pace, Sprt, Tally};
-use damka_engine::{DrawRules, OpeningCriteria, Openings, Weights};
+use damka_engine::{DrawRules, OpeningCriteria, Openings};
 
 use damka_jobs::mix;
 
-use crate::draughts::SIMPLE_LOGIT_VALUE;
 use crate::error::TrainError;
 use crate::player::settings_with;
 use crate::pupil::Pupil;
@@ -16,13 +14,6 @@ use crate::source::Source;
 use crate::trainer::{Event, Trainer};
 
 impl Trainer<'_> {
-    /// The scores at which one side expects 60% to 80%. Beyond that, an opening decides the game.
-    fn edge(&self) -> RangeInclusive<u32> {
-        let scale =
-            Weights::shipped(&self.pupil.spec()).map_or(SIMPLE_LOGIT_VALUE, |it| it.logit_value());
-        (0.4 * scale) as u32..=(1.4 * scale) as u32
-    }
-
     /// Plays `candidate` against the weights to start with, and gives the candidate's results.
     pub(crate) fn gate(
         &self,
@@ -46,9 +37,9 @@ impl Trainer<'_> {
             &contender(self.from)?,
         ];
         // An edge for one side makes for fewer draws, and so for a shorter test.
-        let mut criteria = OpeningCriteria::unbalanced();
+        let mut criteria = OpeningCriteria::unbalanced(&self.pupil.spec());
         (criteria.plies, criteria.imbalance, criteria.nodes) = match self.pupil {
-            Pupil::Draughts(_) => (criteria.plies, self.edge(), 1_000),
+            Pupil::Draughts(_) => (criteria.plies, criteria.imbalance, 1_000),
             Pupil::Hex { .. } => (2..=3, 0..=250, 32),
         };
         let start = self.pupil.spec().start(DrawRules::Federation);

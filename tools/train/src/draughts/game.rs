@@ -18,7 +18,7 @@ use crate::error::TrainError;
 use crate::player::{GAMES_PER_CHUNK, SelfPlayer, settings_with};
 
 /// The score of one unit of logit under the simple evaluation: a man up wins five games in six.
-pub(crate) const SIMPLE_LOGIT_VALUE: f32 = 60.0;
+pub(super) const SIMPLE_LOGIT_VALUE: f32 = 60.0;
 
 /// The share of games whose dull parts are played out, besides those whose ending is played twice.
 /// Without them, nothing would show that a lead cannot be turned into a win.

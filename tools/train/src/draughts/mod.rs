@@ -12,5 +12,5 @@ mod sample;
 mod student;
 mod vectors;
 
-pub(crate) use game::{Player, SIMPLE_LOGIT_VALUE};
+pub(crate) use game::Player;
 pub(crate) use student::DraughtsStudent;
