@@ -59,6 +59,9 @@ impl From<ContainerError> for WeightsError {
 }
 
 impl Weights {
+    /// The score of one unit of logit where no weights tell: a man up wins five games in six.
+    pub const USUAL_LOGIT_VALUE: f32 = 60.0;
+
     /// The weights that come with damka, unpacked on first use. A variant from a file may get those of
     /// its base.
     pub fn shipped(game: &GameSpec) -> Option<Self> {

@@ -17,9 +17,6 @@ const PATIENCE: u32 = 20_000;
 /// The logits at which one side expects 57% to 67%. Beyond them, it wins both games of most pairs.
 const EDGE: [f32; 2] = [0.3, 0.7];
 
-/// The score of one unit of logit in a game that has no weights to tell.
-const USUAL_LOGIT_VALUE: f32 = 60.0;
-
 /// What makes a line an opening.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -44,7 +41,8 @@ impl OpeningCriteria {
 
     /// Lines that give one side an edge, but leave the result to the players.
     pub fn unbalanced(game: &GameSpec) -> Self {
-        let scale = Weights::shipped(game).map_or(USUAL_LOGIT_VALUE, |it| it.logit_value());
+        let scale =
+            Weights::shipped(game).map_or(Weights::USUAL_LOGIT_VALUE, |it| it.logit_value());
         let [least, most] = EDGE.map(|logit| (logit * scale) as u32);
         Self {
             plies: 6..=12,

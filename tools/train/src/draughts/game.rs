@@ -17,9 +17,6 @@ use super::sample::Sample;
 use crate::error::TrainError;
 use crate::player::{GAMES_PER_CHUNK, SelfPlayer, settings_with};
 
-/// The score of one unit of logit under the simple evaluation: a man up wins five games in six.
-pub(super) const SIMPLE_LOGIT_VALUE: f32 = 60.0;
-
 /// The share of games whose dull parts are played out, besides those whose ending is played twice.
 /// Without them, nothing would show that a lead cannot be turned into a win.
 const PLAYED_OUT: f64 = 0.05;
@@ -106,7 +103,7 @@ impl Player {
     ) -> Result<Self, HashError> {
         let logit_value = weights
             .as_ref()
-            .map_or(SIMPLE_LOGIT_VALUE, Weights::logit_value);
+            .map_or(Weights::USUAL_LOGIT_VALUE, Weights::logit_value);
         let engine = |tables| {
             let mut engine = Engine::new();
             engine.set_hash(1 + (nodes / 20_000).min(63) as usize)?;

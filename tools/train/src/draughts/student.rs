@@ -12,7 +12,6 @@ use rand_chacha::ChaCha8Rng;
 use super::backprop::Backprop;
 use super::centring::Centring;
 use super::examples::{Examples, Target};
-use super::game::SIMPLE_LOGIT_VALUE;
 use super::learner::Learner;
 use super::sample::Sample;
 use crate::error::TrainError;
@@ -168,7 +167,7 @@ impl DraughtsStudent {
         let scale = if man > 0.5 {
             100.0 / man
         } else {
-            SIMPLE_LOGIT_VALUE
+            Weights::USUAL_LOGIT_VALUE
         };
         scale.round() as u16
     }
