@@ -161,5 +161,6 @@ fn a_state_and_its_games_give_the_ratings_of_the_match_even_where_black_starts()
             .stdout
     });
     assert_eq!(state, games);
-    assert_has(state.lines().nth(1).unwrap(), " a ");
+    // Luck decides between the other two, but this one has a fifth of their nodes at most.
+    assert_has(state.lines().nth(3).unwrap(), " b ");
 }
