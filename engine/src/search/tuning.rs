@@ -100,6 +100,8 @@ parameters! {
     SingularDepth: 4..=128 => [6, 6, 6, 6];
     /// How much better it has to be, for each 8 plies
     SingularMargin: 0..=200 => [16, 16, 4, 19];
+    /// The least depth at which it is a cutoff if one of those others beats beta too
+    MultiCutDepth: 4..=128 => [6, 128, 128, 128];
     /// The least depth at which moves are reduced
     ReductionDepth: 1..=10 => [3, 3, 1, 3];
     /// The moves that are not reduced on the principal variation
@@ -118,6 +120,10 @@ parameters! {
     ReductionByResult: 0..=1_024 => [70, 70, 427, 139];
     /// The largest such distance that counts, either way
     LargestResult: 0..=300 => [60, 60, 60, 60];
+    /// Its fall for each 16 that the evaluation's spread is above the usual
+    ReductionBySpread: 0..=512 => [96, 0, 0, 0];
+    /// The largest spread that counts
+    LargestSpread: 0..=63 => [32, 32, 32, 32];
     /// What is added if the evaluation has risen since the mover's last turn
     ReductionImproving: -256..=256 => [-19, -19, -19, -19];
     /// What is added under a threat

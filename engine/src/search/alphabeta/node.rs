@@ -1,6 +1,7 @@
 //! Principal variation search of one position.
 
 use super::move_loop::{FirstMove, MoveList};
+use super::singular::Alternatives;
 use super::worker::{MAX_PLY, Worker};
 use crate::base::cpu::Cpu;
 use crate::game::{Evaluate, NO_DRAW_IN_SIGHT, Tactics};
@@ -218,13 +219,15 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
         };
         let window = Window { depth, ..window };
 
-        // Step 9. Singular extension.
+        // Step 9. Singular extension and multi-cut.
         let first = match (excluded, entry, hash_move) {
             (Some(_), ..) => FirstMove::Excluded,
-            (_, Some(entry), Some(place))
-                if self.is_singular(position, ply, depth, entry, place) =>
-            {
-                FirstMove::Extended
+            (_, Some(entry), Some(place)) => {
+                match self.alternatives(position, ply, window, entry, place) {
+                    Alternatives::AboveBeta if !PV => return beta,
+                    Alternatives::FarWorse => FirstMove::Extended,
+                    _ => FirstMove::AsUsual,
+                }
             }
             _ => FirstMove::AsUsual,
         };

@@ -7,12 +7,12 @@ use super::node::Window;
 use super::pruning::Outlook;
 use super::worker::Worker;
 use crate::base::cpu::Cpu;
-use crate::game::{Evaluate, Tactics};
+use crate::game::{Estimate, Evaluate, Tactics};
 use crate::search::Parameter::{
-    IirDepth, LargestDeficit, LargestResult, LargestSurplus, ReductionBase, ReductionByDeficit,
-    ReductionByHistory, ReductionByResult, ReductionDepth, ReductionGrowth, ReductionImproving,
-    ReductionOfOffer, ReductionOfThreat, ReductionOnPv, ReductionThreatened, ReductionUnjudged,
-    ReductionWithKings, UnreducedMoves,
+    IirDepth, LargestDeficit, LargestResult, LargestSpread, LargestSurplus, ReductionBase,
+    ReductionByDeficit, ReductionByHistory, ReductionByResult, ReductionBySpread, ReductionDepth,
+    ReductionGrowth, ReductionImproving, ReductionOfOffer, ReductionOfThreat, ReductionOnPv,
+    ReductionThreatened, ReductionUnjudged, ReductionWithKings, UnreducedMoves,
 };
 
 const PLY: i32 = 64;
@@ -50,7 +50,11 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
             let deficit = (alpha - it.estimate.value)
                 .max(-tuning[LargestSurplus])
                 .min(tuning[LargestDeficit]);
+            let point = i32::from(Estimate::SPREAD_OF_POINT);
+            let spread = i32::from(it.estimate.spread).min(tuning[LargestSpread] * point);
+            let sureness = i32::from(Estimate::USUAL_SPREAD) - spread;
             deficit * tuning[ReductionByDeficit] / 64
+                + sureness * tuning[ReductionBySpread] / (16 * point)
                 + i32::from(it.is_improving) * tuning[ReductionImproving]
                 + i32::from(it.is_threatened) * tuning[ReductionThreatened]
                 + i32::from(self.game.has_kings(next)) * tuning[ReductionWithKings]

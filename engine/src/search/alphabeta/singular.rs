@@ -1,24 +1,34 @@
-//! Singular extensions: a move that is far better than all others is searched a ply deeper.
+//! Singular extensions and multi-cut, which both rest on a shallow search without the hash move.
 
 use super::node::Window;
 use super::worker::Worker;
 use crate::base::cpu::Cpu;
 use crate::game::{Evaluate, Tactics};
-use crate::search::Parameter::{SingularDepth, SingularMargin};
+use crate::search::Parameter::{MultiCutDepth, SingularDepth, SingularMargin};
 use crate::search::transposition::{Bound, Entry};
 use crate::search::value;
 
+/// How the other moves compare with the hash move.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Alternatives {
+    /// All are far worse, so the hash move is singular.
+    FarWorse,
+    /// One is about as good and beats beta, so the position hardly depends on either.
+    AboveBeta,
+    Unremarkable,
+}
+
 impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
-    /// Whether a shallow search without the move at `place` stays well below the stored value.
+    /// Searches without the move at `place`, if the stored value is fit to compare with.
     #[inline(always)]
-    pub(super) fn is_singular(
+    pub(super) fn alternatives(
         &mut self,
         position: &G::Position,
         ply: usize,
-        depth: i32,
+        Window { beta, depth, .. }: Window,
         entry: Entry,
         place: usize,
-    ) -> bool {
+    ) -> Alternatives {
         let is_candidate = depth >= self.tuning[SingularDepth]
             && self.trusts_evaluation()
             && ply < 2 * self.root_depth
@@ -26,10 +36,19 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
             && entry.depth() >= depth - 3
             && !value::is_decisive(entry.value());
         if !is_candidate {
-            return false;
+            return Alternatives::Unremarkable;
         }
         let bar = entry.value() - self.tuning[SingularMargin] * depth / 8 - 1;
         self.excluded = Some(place);
-        self.search::<false>(position, ply, Window::above(bar, (depth - 1) / 2)) <= bar
+        let value = self.search::<false>(position, ply, Window::above(bar, (depth - 1) / 2));
+        // A win or a loss has to be proven at the full depth.
+        let is_guess = !value::is_decisive(value) && !value::is_decisive(beta);
+        if value <= bar {
+            Alternatives::FarWorse
+        } else if value >= beta && is_guess && depth >= self.tuning[MultiCutDepth] {
+            Alternatives::AboveBeta
+        } else {
+            Alternatives::Unremarkable
+        }
     }
 }
