@@ -102,6 +102,10 @@ fn with_budget_enough_every_method_finds_the_shortest_win_and_the_longest_loss()
             let line = search(&mut engine, &*state, |_| {}).lines.remove(0);
             assert_eq!(line.score, expected, "{fen} {:?}", engine.settings);
         }
+        // Its leaves' searches have to find the shorter win, long before the tree is complete.
+        let mut best_first = engine(Algorithm::BestFirst);
+        let report = search(&mut best_first, &*state, |it| it.depth = Some(30));
+        assert_eq!(report.lines[0].score, expected, "{fen}");
     }
 }
 

@@ -355,10 +355,11 @@ impl Growth<'_> {
         let (started, ply) = (self.explorer.nodes(), self.path.places.len() as Value - 1);
         let (old, depth) = (value::rebase(edge.value(), -ply), edge.next_depth(trend));
         let bar = match trend {
-            Trend::Up => old + task.gap,
-            Trend::Down => old - task.gap - 1,
+            Trend::Up => edge.value() + task.gap,
+            Trend::Down => edge.value() - task.gap - 1,
         };
-        let bar = bar.clamp(-INFINITY, INFINITY - 1);
+        // The gap may reach from an estimate to a win, whose distance the test counts from the root.
+        let bar = value::rebase(bar.clamp(-INFINITY, INFINITY - 1), -ply);
         let allowance = task.allowance.max(LEAST_ALLOWANCE);
         if let Some(bound) = self.explorer.test(bar, depth as u8, allowance) {
             let (value, has_moved) = match trend {
