@@ -31,6 +31,12 @@ pub(crate) fn is_decisive(value: Value) -> bool {
     value.abs() > MAX_EVAL
 }
 
+/// Whether a shallow search may settle how it compares with `beta`. A win or a loss has to be proven.
+#[inline(always)]
+pub(crate) fn may_be_guessed(value: Value, beta: Value) -> bool {
+    !is_decisive(value) && !is_decisive(beta)
+}
+
 /// Whether it counts the plies to the end of the game.
 #[inline(always)]
 pub(crate) fn has_distance(value: Value) -> bool {

@@ -95,8 +95,7 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
     #[inline(always)]
     pub(super) fn softened_fail_high(&self, value: Value, window: Window) -> Value {
         let Window { beta, depth, .. } = window;
-        let is_guess = !value::is_decisive(value) && !value::is_decisive(beta);
-        if value > beta && is_guess && self.shared.selective {
+        if value > beta && value::may_be_guessed(value, beta) && self.shared.selective {
             value - (value - beta) / (depth + 1)
         } else {
             value

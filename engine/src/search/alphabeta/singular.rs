@@ -41,11 +41,10 @@ impl<G: Tactics, E: Evaluate<G>, C: Cpu> Worker<'_, G, E, C> {
         let bar = entry.value() - self.tuning[SingularMargin] * depth / 8 - 1;
         self.excluded = Some(place);
         let value = self.search::<false>(position, ply, Window::above(bar, (depth - 1) / 2));
-        // A win or a loss has to be proven at the full depth.
-        let is_guess = !value::is_decisive(value) && !value::is_decisive(beta);
+        let may_cut = depth >= self.tuning[MultiCutDepth] && value::may_be_guessed(value, beta);
         if value <= bar {
             Alternatives::FarWorse
-        } else if value >= beta && is_guess && depth >= self.tuning[MultiCutDepth] {
+        } else if value >= beta && may_cut {
             Alternatives::AboveBeta
         } else {
             Alternatives::Unremarkable
