@@ -9,10 +9,15 @@ use super::value::Value;
 /// Full strength.
 pub const MAX_LEVEL: u8 = 20;
 
-/// The most nodes a move at each lower level. The steps widen, since the top ones are worth less.
+/// The most nodes a move at each lower level. With [`ERRORS`], they make the steps even in Elo.
 const NODES: [u64; MAX_LEVEL as usize - 1] = [
-    50, 70, 100, 140, 200, 280, 400, 560, 800, 1_100, 1_600, 2_300, 3_300, 5_000, 8_000, 16_000,
-    40_000, 120_000, 500_000,
+    30, 45, 65, 95, 140, 190, 250, 320, 410, 510, 630, 780, 970, 1_250, 1_650, 2_300, 3_600, 8_000,
+    40_000,
+];
+
+/// The largest misjudgement at each lower level.
+const ERRORS: [Value; MAX_LEVEL as usize - 1] = [
+    90, 80, 68, 58, 51, 46, 41, 37, 33, 30, 27, 24, 21, 18, 15, 12, 8, 4, 1,
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,10 +45,10 @@ impl Handicap {
         }
     }
 
-    /// The error in judging the position with this key: up to 72 at level 1, and none from level 18.
+    /// The error in judging the position with this key.
     #[inline(always)]
     pub(crate) fn misjudgement(self, key: u64) -> Value {
-        let reach = Value::from(MAX_LEVEL - self.level).pow(2) / 5;
+        let reach = ERRORS[usize::from(self.level) - 1];
         let random = (key ^ self.seed).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48;
         ((random as Value * (2 * reach + 1)) >> 16) - reach
     }
