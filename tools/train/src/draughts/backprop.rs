@@ -4,6 +4,7 @@
 //! cache. So it is cut into strips of units, and a group of examples goes through one strip at a time.
 
 use std::array::from_fn;
+use std::hint::black_box;
 
 use damka_engine::training::{
     DIRECT_GAIN, HEADS, MIDDLE, PATTERN_UNITS, Parameters, Shape, TOP, with_widest_vectors,
@@ -296,9 +297,10 @@ impl Backprop {
             .iter_mut()
             .zip(&tail.middle)
         {
-            // The compiler can see that a copy overlaps nothing.
+            // The compiler can see that a copy overlaps nothing. With the unit in sight, it would
+            // make vectors across the rows, by slow gathers.
             let mut sums = *slopes;
-            add_scaled(&mut sums, &at_top, unit);
+            add_scaled(&mut sums, &at_top, black_box(unit));
             *slopes = sums;
         }
         let at_middle = weigh(at_top.as_chunks().0.iter().zip(&head.top_by_unit));

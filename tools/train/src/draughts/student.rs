@@ -37,11 +37,12 @@ fn list(examples: &mut Examples, samples: &[Sample], result_weight: f32) {
         #[inline(always)]
         |_| {
             for (nth, sample) in samples.iter().enumerate() {
-                let (list, target) = (
-                    |it: &mut _| sample.list_inputs(it),
+                examples.push_mirrored_if(
+                    nth % 2 == 1,
+                    #[inline(always)]
+                    |it| sample.list_inputs(it),
                     sample.target(result_weight),
                 );
-                examples.push_mirrored_if(nth % 2 == 1, list, target);
             }
         },
     );
