@@ -65,7 +65,8 @@ fn a_grown_book_is_connected_and_its_scores_are_backed_up() {
 
 #[test]
 fn the_shipped_books_and_one_of_format_version_1_are_whole() {
-    for game in ["international", "russian", "english"] {
+    let games = "international frisian frysk antidraughts breakthrough russian brazilian english";
+    for game in games.split(' ') {
         let book = Book::shipped(start(game).spec()).unwrap();
         assert!(book.positions() >= 1_000);
         assert_is_minimax(&book);
