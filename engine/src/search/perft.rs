@@ -17,7 +17,8 @@ pub(crate) fn count_leaves<G: Game>(
         game,
         control,
         moves: Vec::new(),
-        uncounted: Vec::new(),
+        batch: vec![position.clone(); BATCH],
+        uncounted: 0,
         scratch: Vec::new(),
     };
     let leaves = match Modern::detect() {
@@ -36,19 +37,20 @@ struct Counter<'a, G: Game> {
     control: &'a Control,
     /// The moves of every position on the current line.
     moves: Vec<G::Move>,
-    uncounted: Vec<G::Position>,
+    /// Its first `uncounted` positions wait. Pushing them would check the capacity for each.
+    batch: Vec<G::Position>,
+    uncounted: usize,
     scratch: Vec<G::Move>,
 }
 
 impl<G: Game> Counter<'_, G> {
     #[inline(always)]
     fn count_batch(&mut self, cpu: impl Cpu) -> u64 {
-        let leaves = cpu.run(
+        let positions = &self.batch[..std::mem::take(&mut self.uncounted)];
+        cpu.run(
             #[inline(always)]
-            || self.game.count_moves(&self.uncounted, &mut self.scratch),
-        );
-        self.uncounted.clear();
-        leaves
+            || self.game.count_moves(positions, &mut self.scratch),
+        )
     }
 
     /// `depth` is at least 2. The leaves of the positions that stay uncounted are left out.
@@ -61,13 +63,20 @@ impl<G: Game> Counter<'_, G> {
                 game.moves(position, &mut self.moves);
                 let mut leaves = 0;
                 if depth == 2 {
-                    for first in (start..self.moves.len()).step_by(BATCH) {
-                        for &mv in self.moves[first..].iter().take(BATCH) {
-                            self.uncounted.push(game.play(position, mv));
+                    let mut first = start;
+                    loop {
+                        let (room, moves) =
+                            (&mut self.batch[self.uncounted..], &self.moves[first..]);
+                        let played = room.len().min(moves.len());
+                        for nth in 0..played {
+                            room[nth] = game.play(position, moves[nth]);
                         }
-                        if self.uncounted.len() >= BATCH {
-                            leaves += self.count_batch(cpu);
+                        self.uncounted += played;
+                        if self.uncounted < BATCH {
+                            break;
                         }
+                        first += played;
+                        leaves += self.count_batch(cpu);
                     }
                 } else if !self.control.is_stopped() {
                     for index in start..self.moves.len() {

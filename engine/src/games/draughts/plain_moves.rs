@@ -13,12 +13,14 @@ impl<F: Family> Draughts<F> {
             || {
                 let empty = self.empty(position);
                 each_direction!(direction in F::MAN_DIRECTIONS => {
-                    let targets = self.man_steps(position, direction) & empty;
+                    let mut targets = self.man_steps(position, direction) & empty;
                     let back = if position.mover() == 1 { direction } else { -direction };
-                    for to in targets.members() {
+                    // With their number known, the room for them is checked only once.
+                    out.extend((0..targets.count()).map(|_| {
+                        let to = targets.pop();
                         let from = to.wrapping_add_signed(back as i8);
-                        out.push(Move { captured: F::Bits::NONE, from, to });
-                    }
+                        Move { captured: F::Bits::NONE, from, to }
+                    }));
                 });
                 for from in self.movable_kings(position).members() {
                     for to in self.king_steps(from, empty).members() {
